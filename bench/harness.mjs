@@ -1,0 +1,67 @@
+// What the speed benchmarks share. Each one times us and a peer in the same run.
+import { spawn } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+
+export const ROOT = resolve(import.meta.dirname, '..');
+export const CLI = join(ROOT, 'dist/cli.js');
+export const DATA = resolve(ROOT, '../shared/data');
+
+/** A folder for generated inputs, kept between runs. */
+export function workFolder(name) {
+  const folder = join(ROOT, 'bench/.work', name);
+  mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
+let runs = 0;
+
+/** Runs a program to its end under GNU time: wall seconds, peak resident megabytes and its output. */
+export function measure(program, args, env = {}) {
+  const usage = join(workFolder('usage'), String(runs++));
+  const started = performance.now();
+  const child = spawn('time', ['-f', '%M', '-o', usage, program, ...args], {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  let stdout = '';
+  child.stdout.on('data', (chunk) => {
+    stdout += chunk;
+  });
+  return new Promise((done, fail) => {
+    child.on('error', fail).on('close', (status) => {
+      const seconds = (performance.now() - started) / 1000;
+      if (status !== 0) fail(new Error(`${program} ${args.join(' ')} exited with ${status}`));
+      else done({ seconds, megabytes: Number(readFileSync(usage, 'utf8')) / 1024, stdout });
+    });
+  });
+}
+
+export const ours = (args) => measure(process.execPath, [CLI, ...args]);
+
+/** Runs a script of bench/peers in the environment of `bench/peers/NAME.yml`, which micromamba makes on first use. */
+export async function peer(script, args, environment = 'peers') {
+  const prefix = join(ROOT, 'bench/.peers', environment);
+  const file = join(ROOT, 'bench/peers', `${environment}.yml`);
+  if (!existsSync(prefix)) await measure('micromamba', ['create', '-y', '-q', '-p', prefix, '-f', file]);
+  // A pinned OpenBLAS kernel would slow the peer.
+  const env = {
+    OPENBLAS_CORETYPE: undefined,
+    OPENBLAS_L2_SIZE: undefined,
+    PROJ_DATA: join(prefix, 'share/proj'),
+    GDAL_DATA: join(prefix, 'share/gdal'),
+    TF_CPP_MIN_LOG_LEVEL: '3',
+  };
+  return measure(join(prefix, 'bin/python'), [join(ROOT, 'bench/peers', script), ...args.map(String)], env);
+}
+
+/** Prints one figure beside its goal, if it has one. A missed goal fails the run. */
+export function show(label, value, unit, { atLeast, atMost } = {}) {
+  const missed = value < atLeast || value > atMost;
+  const goal = atLeast ? `at least ${atLeast}` : atMost && `at most ${atMost}`;
+  const figure = value.toFixed(value >= 100 ? 0 : value >= 1 ? 2 : 3);
+  console.log(
+    `  ${label.padEnd(66)} ${figure.padStart(8)} ${unit.padEnd(3)} ${goal ? `${goal}: ${missed ? 'MISSED' : 'met'}` : ''}`,
+  );
+  if (missed) process.exitCode = 1;
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { InputError, RunError } from '../base/errors.ts';
+import { VERSION } from '../base/version.ts';
+import { addExtractCommand } from './commands/extract.ts';
+import { addFetchCommand } from './commands/fetch.ts';
+import { addTableCommand } from './commands/table.ts';
+
+const program = new Command('yieldbridge')
+  .description('Predict crop yield where harvest records are few or missing.')
+  .version(VERSION)
+  .exitOverride();
+for (const add of [addTableCommand, addExtractCommand, addFetchCommand]) add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    console.error(error instanceof InputError || error instanceof RunError ? `error: ${error.message}` : error);
+    process.exitCode = error instanceof InputError ? 2 : 1;
+  }
+}

@@ -1,0 +1,41 @@
+import type { YieldUnit } from './units.ts';
+
+/** Region-years and their predictors, without any yield. Every array has one entry a row; NaN is a blank. */
+export interface Rows {
+  readonly count: number;
+  readonly region: readonly string[];
+  readonly year: Int32Array;
+  /** Empty text where the table has no domains. */
+  readonly domain: readonly string[];
+  readonly lat: Float64Array;
+  readonly lon: Float64Array;
+  /** The predictors' names. */
+  readonly predictors: readonly string[];
+  /** `count` × `predictors.length`, row by row. */
+  readonly values: Float32Array;
+}
+
+/** One row per region and harvest year. */
+export interface Table extends Rows {
+  /** In `unit`; NaN where unknown. */
+  readonly yield: Float64Array;
+  readonly unit: YieldUnit;
+  readonly area: Float64Array;
+  readonly production: Float64Array;
+  /** Columns that predict nothing and are carried through to the predictions, such as variety or block. */
+  readonly carried: readonly CarriedColumn[];
+}
+
+export interface CarriedColumn {
+  readonly name: string;
+  readonly values: readonly string[];
+}
+
+/** What was read to make a table. */
+export interface Reading {
+  readonly files: readonly { readonly name: string; readonly sha256: string; readonly rows: number }[];
+  /** Columns that were dropped, each with the reason. */
+  readonly ignored: readonly { readonly column: string; readonly reason: string }[];
+  /** Sentences for the user: values left out, fill values taken as blank, and the like. */
+  readonly notes: readonly string[];
+}

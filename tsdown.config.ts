@@ -1,0 +1,9 @@
+import { defineConfig } from 'tsdown';
+
+export default defineConfig({
+  entry: { index: 'src/index.ts', cli: 'src/cli/main.ts', worker: 'src/run/worker.ts' },
+  platform: 'node',
+  target: 'node20.19',
+  fixedExtension: false,
+  dts: false,
+});
