@@ -4,6 +4,7 @@ type AnyTaskKind = TaskKind<never, unknown>;
 
 /** A task's name is `family/what`. A worker loads only the families that it is asked for. */
 const FAMILIES: Record<string, () => Promise<{ taskKinds: readonly AnyTaskKind[] }>> = {
+  model: () => import('../forecast/task-kinds.ts'),
   raster: () => import('../raster/task-kinds.ts'),
   table: () => import('../formats/task-kinds.ts'),
 };

@@ -1,0 +1,3 @@
+import type { TaskKind } from '../base/tasks.ts';
+
+export const taskKinds: readonly TaskKind<never, unknown>[] = [];
