@@ -1,0 +1,69 @@
+import type { Executor, Progress, TaskKind } from '../base/tasks.ts';
+
+export interface Task {
+  readonly name: string;
+  readonly input: unknown;
+  /** One cell of shared memory, for the share done. */
+  readonly share: Float32Array;
+}
+
+/** A place where tasks run: threads, or a cluster. */
+export interface Runner {
+  readonly width: number;
+  /** Starts the tasks, and gives a promise of each one's output. */
+  run(tasks: readonly Task[]): Promise<unknown>[];
+  /** Ends whatever still runs. */
+  close(): Promise<void>;
+}
+
+export interface Watching {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+const REPORT_EVERY_MS = 200;
+
+/** Gives `work` an executor over the runner, reports progress, stops at an abort, and closes the runner afterwards. */
+export async function withRunner<Result>(
+  runner: Runner,
+  { signal, onProgress }: Watching,
+  work: (executor: Executor) => Promise<Result>,
+): Promise<Result> {
+  const unfinished = new Set<Float32Array>();
+  let total = 0;
+  const timer = setInterval(() => {
+    let done = total - unfinished.size;
+    for (const share of unfinished) done += share[0];
+    if (total > 0) onProgress?.({ done, total });
+  }, REPORT_EVERY_MS).unref();
+
+  const waiting = new Set<(reason: unknown) => void>();
+  const abort = (): void => {
+    for (const reject of waiting) reject(signal?.reason);
+  };
+  signal?.addEventListener('abort', abort);
+  let closed = false;
+
+  async function map<Input, Output>(kind: TaskKind<Input, Output>, inputs: readonly Input[]): Promise<Output[]> {
+    signal?.throwIfAborted();
+    if (closed) throw new Error('The executor is closed.');
+    const shares = new Float32Array(new SharedArrayBuffer(4 * inputs.length));
+    const tasks = inputs.map((input, at) => ({ name: kind.name, input, share: shares.subarray(at, at + 1) }));
+    total += tasks.length;
+    for (const { share } of tasks) unfinished.add(share);
+    const outputs = runner.run(tasks).map((output, at) => output.finally(() => unfinished.delete(tasks[at].share)));
+    return new Promise((resolve, reject) => {
+      waiting.add(reject);
+      (Promise.all(outputs) as Promise<Output[]>).then(resolve, reject).finally(() => waiting.delete(reject));
+    });
+  }
+
+  try {
+    return await work({ width: runner.width, map });
+  } finally {
+    closed = true;
+    clearInterval(timer);
+    signal?.removeEventListener('abort', abort);
+    await runner.close();
+  }
+}
