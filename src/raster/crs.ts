@@ -1,0 +1,37 @@
+import { toProj4 } from 'geotiff-geokeys-to-proj4';
+import { type Crs, unsupportedCrs } from './grid.ts';
+
+type GeoKeys = Readonly<Record<string, unknown>>;
+
+const USER_DEFINED = 32767;
+
+/** The system that a GeoTIFF's keys describe. Its heights play no part. */
+export function crsOfGeoKeys(geoKeys: GeoKeys, file: string): Crs {
+  const keys: GeoKeys = Object.fromEntries(Object.entries(geoKeys).filter(([key]) => !key.startsWith('Vertical')));
+  const code = keys.ProjectedCSTypeGeoKey ?? keys.GeographicTypeGeoKey;
+  const hasCode = code !== undefined && code !== USER_DEFINED;
+  // A code says everything, and the library would apply a unit that is stated beside it a second time.
+  const { proj4, errors, conversionParameters, isGCS } = toProj4(hasCode ? { ProjectedCSTypeGeoKey: code } : keys);
+  const faults = Object.keys(errors).filter((fault) => fault !== 'bothGCSAndPCSAreSet');
+  const unit = conversionParameters.x;
+  if (faults.length > 0 || (isGCS && (unit !== 1 || keys.GTModelTypeGeoKey === 1)) || !/\+(a|ellps)=/.test(proj4))
+    throw unsupportedCrs(file, hasCode ? `EPSG:${code}` : String(keys.GTCitationGeoKey ?? 'its keys are incomplete'));
+  // Files hold easting first whatever the official order is, and state their false origin in their own unit.
+  let definition = proj4.replace(/ \+axis=(en|ne)\b/, '');
+  if (unit !== 1) {
+    definition = definition.replace(/(?<=\+[xy]_0=)\S+/g, (origin) => String(Number(origin) * unit));
+    definition += ` +to_meter=${unit}`;
+  }
+  return { definition, file };
+}
+
+export function crsOfEpsg(code: number, file: string): Crs {
+  return crsOfGeoKeys({ ProjectedCSTypeGeoKey: code }, file);
+}
+
+/** From `EPSG:5070`, an OGC name, WKT or a PROJ string. */
+export function crsOfText(text: string, file: string): Crs {
+  if (/^[\w:.]*CRS:?84$/i.test(text)) return crsOfEpsg(4326, file);
+  const [, code] = /^(?:[\w:]*EPSG:(?:[\d.]*:)?)?(\d+)$/i.exec(text) ?? [];
+  return code ? crsOfEpsg(Number(code), file) : { definition: text.trim(), file };
+}
