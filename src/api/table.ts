@@ -1,1 +1,1 @@
-export {};
+export { type ReadOptions, readTable } from '../commands/read-table.ts';

@@ -1,0 +1,35 @@
+import { type Cell, cellText, looksNumeric } from './cells.ts';
+import { isKnownHeader } from './column-names.ts';
+
+/** How far down a file its header may be. */
+export const MOST_TITLE_ROWS = 100;
+
+export interface HeaderGuess {
+  /** Index among the rows given; -1 where none will do. */
+  readonly at: number;
+  /** Higher for a more convincing table: it decides between delimiters, and between a workbook's sheets. */
+  readonly score: number;
+}
+
+/** The header is the row with most known column names or, failing that, the first as wide as the table. */
+export function findHeader(rows: readonly (readonly Cell[])[], named: readonly string[]): HeaderGuess {
+  const texts = rows.slice(0, MOST_TITLE_ROWS).map((row) => row.map(cellText));
+  const wanted = new Set(named.map((name) => name.toLowerCase()));
+  const widths = texts.map((row) => row.findLastIndex((text) => text !== '') + 1);
+  const used = widths.filter((width) => width > 0).sort((a, b) => a - b);
+  const usual = used[used.length >> 1];
+  let best: HeaderGuess = { at: -1, score: 0 };
+  for (const [at, row] of texts.entries()) {
+    const filled = row.filter((text) => text !== '');
+    if (filled.length < 2) continue;
+    const known = filled.filter((text) => wanted.has(text.toLowerCase()) || isKnownHeader(text)).length;
+    const spans = widths[at] >= usual && filled.length * 2 > usual;
+    const score = known + (spans ? 0.5 : 0);
+    if (score > best.score) best = { at, score };
+    // Below the first row of figures there is only data.
+    if (best.at >= 0 && spans && known === 0 && filled.filter(looksNumeric).length * 2 > filled.length) break;
+  }
+  if (best.at < 0) return best;
+  const alike = rows.slice(best.at, MOST_TITLE_ROWS).filter((row) => row.length === rows[best.at].length).length;
+  return { at: best.at, score: best.score + (0.4 * alike) / MOST_TITLE_ROWS };
+}

@@ -1,0 +1,153 @@
+import { createHash } from 'node:crypto';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { setImmediate as turn } from 'node:timers/promises';
+import { InputError } from '../base/errors.ts';
+import { counted } from '../base/wording.ts';
+import { onFile } from '../run/files.ts';
+import { type Cell, cellText, type DecimalMark, looksNumeric, provenMark } from './cells.ts';
+import { openDelimited } from './delimited.ts';
+import { findHeader } from './header-row.ts';
+import { type Grid, Row } from './row.ts';
+
+const MOST_BYTES = 4 * 2 ** 30;
+const MOST_COLUMNS = 20_000;
+
+export interface SheetOptions {
+  /** Needed only where no number in a file shows which it is. */
+  readonly decimal?: 'point' | 'comma';
+  /** The user's column names, which help to find the header. */
+  readonly columns?: Readonly<Record<string, string>>;
+  readonly signal?: AbortSignal;
+}
+
+/** A table file of any format, with its header found. */
+export interface Sheet {
+  readonly file: string;
+  readonly header: readonly string[];
+  /** The lines above the header. */
+  readonly titles: readonly string[];
+  /** The first rows under the header. */
+  readonly sample: readonly (readonly Cell[])[];
+  readonly notes: string[];
+  /** Visits the rows under the header, and returns the file's SHA-256. It can be called once. */
+  each(visit: (row: Row) => void): Promise<string>;
+}
+
+/** Each column's decimal mark: what its own cells prove, or else what the file's do. */
+function decimalMarks(grid: Grid, sample: Sheet['sample'], width: number): (DecimalMark | undefined)[] {
+  const votes = Array.from({ length: width }, (_, column) => {
+    let vote = 0;
+    for (let at = 0; at < sample.length && Math.abs(vote) < 5; at++) {
+      const cell = sample[at][column];
+      const mark = typeof cell === 'string' && /[.,]/.test(cell) ? provenMark(cellText(cell)) : undefined;
+      if (mark) vote += mark === '.' ? 1 : -1;
+    }
+    return vote;
+  });
+  const markOf = (vote: number): DecimalMark | undefined => (vote === 0 ? undefined : vote > 0 ? '.' : ',');
+  const hasCommas = sample.some((cells) => cells.some((cell) => typeof cell === 'string' && /\d,\d/.test(cell)));
+  const usual = grid.delimiter === ',' || (grid.delimiter !== ';' && !hasCommas) ? '.' : undefined;
+  const fileMark = markOf(votes.reduce((sum, vote) => sum + vote, 0)) ?? usual;
+  return votes.map((vote) => markOf(vote) ?? fileMark);
+}
+
+function checkHeader(header: readonly string[], file: string, row: number): void {
+  if (header.length > MOST_COLUMNS) throw new InputError(`more than ${counted(MOST_COLUMNS, 'column')}.`, { file });
+  const seen = new Set<string>();
+  for (const column of header.filter((name) => name !== '')) {
+    if (seen.has(column.toLowerCase()))
+      throw new InputError('two columns have this name. Rename or remove one.', { file, row, column });
+    seen.add(column.toLowerCase());
+  }
+}
+
+/** Blank rows, the header again (files pasted together), and remarks such as "Source: …" are not data. */
+function isData(row: Row, remarks: number[]): boolean {
+  const { header } = row;
+  // Nearly every row is settled here, by a number in its last cell.
+  if (row.width === header.length && Number.isFinite(row.tryNumber(row.width - 1))) return true;
+  let filled = 0;
+  for (let column = 0; column < row.width && filled < 2; column++) if (row.text(column) !== '') filled++;
+  if (filled === 0) return false;
+  const first = row.text(0);
+  const isProse = /\p{L}.*[\s:]/u.test(first) && !looksNumeric(first);
+  if ((filled === 1 && isProse) || (first.startsWith('#') && row.width !== header.length)) {
+    remarks.push(row.line);
+    return false;
+  }
+  if (header.every((name, column) => row.text(column) === name)) return false;
+  let width = row.width;
+  while (width > header.length && row.text(width - 1) === '') width--;
+  if (width === header.length) return true;
+  const remedy =
+    width > header.length
+      ? 'Name every column, and put quotes around cells that hold the delimiter.'
+      : 'Is the file cut short, or a cell left out?';
+  throw row.fault(`${counted(width, 'cell')} under a header of ${header.length}. ${remedy}`);
+}
+
+function sheetOf(file: string, grid: Grid, named: string[], options: SheetOptions, digest: () => string): Sheet {
+  const { at } = findHeader(grid.head, named);
+  if (at < 0) throw new InputError('no table here. It needs a header row and two columns or more.', { file });
+  const cells = grid.head[at].map(cellText);
+  const header = cells.slice(0, cells.findLastIndex((name) => name !== '') + 1);
+  checkHeader(header, file, at + 1);
+  const sample = grid.head.slice(at + 1).filter((row) => row.filter((cell) => cell !== '').length > 1);
+  const notes = [...(grid.notes ?? [])];
+  return {
+    file,
+    header,
+    titles: grid.head.slice(0, at).map((row) => row.join(grid.delimiter ?? ' ').trim()),
+    sample,
+    notes,
+    async each(visit) {
+      const row = new Row(file);
+      const stated = options.decimal === 'comma' ? ',' : '.';
+      row.header = header;
+      row.marks = options.decimal ? header.map(() => stated) : decimalMarks(grid, sample, header.length);
+      const remarks: number[] = [];
+      await grid.scan(row, () => {
+        if (row.line > at + 1 && isData(row, remarks)) visit(row);
+      });
+      if (remarks.length > 0)
+        notes.push(`${file}: passed over ${counted(remarks.length, 'line')} of remarks, first at row ${remarks[0]}.`);
+      return digest();
+    },
+  };
+}
+
+/** Opens a table file for `read`, and closes it afterwards. */
+export async function withSheet<Result>(
+  file: string,
+  options: SheetOptions,
+  read: (sheet: Sheet) => Promise<Result>,
+): Promise<Result> {
+  const descriptor = onFile(file, () => openSync(file, 'r'));
+  try {
+    if (fstatSync(descriptor).size > MOST_BYTES)
+      throw new InputError('the file is larger than 4 GB. Split it into several.', { file });
+    const hash = createHash('sha256');
+    const readChunk = (): Buffer => {
+      const chunk = Buffer.allocUnsafe(2 ** 19);
+      const bytes = chunk.subarray(
+        0,
+        onFile(file, () => readSync(descriptor, chunk)),
+      );
+      hash.update(bytes);
+      return bytes;
+    };
+    const first = readChunk();
+    async function* chunks(): AsyncGenerator<Buffer> {
+      for (let chunk = first; chunk.length > 0; chunk = readChunk()) {
+        await turn();
+        options.signal?.throwIfAborted();
+        yield chunk;
+      }
+    }
+    const named = Object.values(options.columns ?? {}).flatMap((names) => names.split('+'));
+    const grid = await openDelimited(file, chunks(), named);
+    return await read(sheetOf(file, grid, named, options, () => hash.digest('hex')));
+  } finally {
+    closeSync(descriptor);
+  }
+}
