@@ -8,13 +8,16 @@ const USER_DEFINED = 32767;
 /** The system that a GeoTIFF's keys describe. Its heights play no part. */
 export function crsOfGeoKeys(geoKeys: GeoKeys, file: string): Crs {
   const keys: GeoKeys = Object.fromEntries(Object.entries(geoKeys).filter(([key]) => !key.startsWith('Vertical')));
-  const code = keys.ProjectedCSTypeGeoKey ?? keys.GeographicTypeGeoKey;
+  const isProjected = keys.GTModelTypeGeoKey === 1;
+  const code = keys.ProjectedCSTypeGeoKey ?? (isProjected ? undefined : keys.GeographicTypeGeoKey);
   const hasCode = code !== undefined && code !== USER_DEFINED;
+  const [, wkt] = /^ESRI PE String = (.*\])/s.exec(String(keys.PCSCitationGeoKey)) ?? [];
+  if (wkt && !hasCode) return { definition: wkt, file };
   // A code says everything, and the library would apply a unit that is stated beside it a second time.
   const { proj4, errors, conversionParameters, isGCS } = toProj4(hasCode ? { ProjectedCSTypeGeoKey: code } : keys);
   const faults = Object.keys(errors).filter((fault) => fault !== 'bothGCSAndPCSAreSet');
   const unit = conversionParameters.x;
-  if (faults.length > 0 || (isGCS && (unit !== 1 || keys.GTModelTypeGeoKey === 1)) || !/\+(a|ellps)=/.test(proj4))
+  if (faults.length > 0 || (isGCS && (unit !== 1 || isProjected)) || !/\+(a|ellps)=/.test(proj4))
     throw unsupportedCrs(file, hasCode ? `EPSG:${code}` : String(keys.GTCitationGeoKey ?? 'its keys are incomplete'));
   // Files hold easting first whatever the official order is, and state their false origin in their own unit.
   let definition = proj4.replace(/ \+axis=(en|ne)\b/, '');

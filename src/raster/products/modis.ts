@@ -12,14 +12,14 @@ function granule(code: string, title: string): Pick<Product, 'name' | 'title' | 
   };
 }
 
-const NADIR_BANDS = ['red', 'nir', 'blue', 'green', 'nir2', 'swir', 'swir2'];
+const LAND_BANDS = ['red', 'nir', 'blue', 'green', 'nir2', 'swir', 'swir2'];
 
 const MCD43A4: Product = {
   ...granule('MCD43A4', 'MODIS nadir reflectance, daily'),
   span: { days: 16, before: 8 },
   pixelMetres: 500,
   bands: Object.fromEntries(
-    NADIR_BANDS.map((band, at): [string, ProductBand] => [
+    LAND_BANDS.map((band, at): [string, ProductBand] => [
       band,
       {
         ...named(`Nadir_Reflectance_Band${at + 1}`),
@@ -31,12 +31,32 @@ const MCD43A4: Product = {
       },
     ]),
   ),
-  defaults: NADIR_BANDS,
+  defaults: LAND_BANDS,
   qualityLayers: Object.fromEntries(
-    NADIR_BANDS.map((band, at) => [`${band}_quality`, named(`BRDF_Albedo_Band_Mandatory_Quality_Band${at + 1}`)]),
+    LAND_BANDS.map((band, at) => [`${band}_quality`, named(`BRDF_Albedo_Band_Mandatory_Quality_Band${at + 1}`)]),
   ),
   stac: { collection: 'modis-43A4-061' },
 };
+
+function surface(code: string): Product {
+  const band = (number: number): ProductBand => ({
+    ...named(`sur_refl_b0${number}`),
+    unit: 'reflectance',
+    scale: 0.0001,
+    fill: -28672,
+    valid: [-100, 16000],
+    // Bits 0 and 1 are 0 for clear and 3 for assumed clear; bit 2 is cloud shadow.
+    quality: [{ layer: 'state', bits: [0, 2], good: [0], usable: [0, 3] }],
+  });
+  return {
+    ...granule(code, 'MODIS surface reflectance, 8 days'),
+    span: { days: 8 },
+    pixelMetres: 500,
+    bands: Object.fromEntries(LAND_BANDS.map((name, at) => [name, band(at + 1)])),
+    defaults: LAND_BANDS,
+    qualityLayers: { state: named('sur_refl_state_500m', 'StateQA') },
+  };
+}
 
 function vegetation(code: string, prefix: string, pixelMetres: number, span: ProductSpan, inStac: boolean): Product {
   const quality: ProductBand['quality'] = [
@@ -81,9 +101,9 @@ function vegetation(code: string, prefix: string, pixelMetres: number, span: Pro
   };
 }
 
-function temperature(code: string, days: number): Product {
+function temperature(code: string, days: number, kilometres: 1 | 6): Product {
   const band = (time: string): ProductBand => ({
-    ...named(`LST_${time}_1km`),
+    ...named(`LST_${time}_${kilometres}km`),
     unit: 'K',
     scale: 0.02,
     fill: 0,
@@ -93,11 +113,13 @@ function temperature(code: string, days: number): Product {
   return {
     ...granule(code, `MODIS land surface temperature, ${days === 1 ? 'daily' : `${days} days`}`),
     span: { days, endsWithYear: true },
-    pixelMetres: 1000,
+    pixelMetres: kilometres === 1 ? 1000 : 5600,
     bands: { lst_day: band('Day'), lst_night: band('Night') },
     defaults: ['lst_day', 'lst_night'],
     qualityLayers: { qc_day: named('QC_Day'), qc_night: named('QC_Night') },
-    stac: { collection: `modis-${code.slice(3)}-061`, idPrefix: code },
+    ...(kilometres === 1
+      ? { stac: { collection: `modis-${code.slice(3)}-061`, idPrefix: code } }
+      : { earthEngine: undefined }),
   };
 }
 
@@ -108,7 +130,9 @@ export const MODIS: readonly Product[] = [
     vegetation(`${satellite}13A1`, '500m_16_days', 500, { days: 16 }, true),
     vegetation(`${satellite}13A2`, '1_km_16_days', 1000, { days: 16 }, false),
     vegetation(`${satellite}13A3`, '1_km_monthly', 1000, 'month', false),
-    temperature(`${satellite}11A1`, 1),
-    temperature(`${satellite}11A2`, 8),
+    temperature(`${satellite}11A1`, 1, 1),
+    temperature(`${satellite}11A2`, 8, 1),
+    temperature(`${satellite}11B2`, 8, 6),
+    surface(`${satellite}09A1`),
   ]),
 ];

@@ -42,6 +42,8 @@ export interface Product {
   /** Matches only paths that are certainly this product's. */
   readonly recognise: RegExp;
   readonly span: ProductSpan;
+  /** Set where a GeoTIFF's bands are the steps of one year. Names that match hold months or a year, not `span`. */
+  readonly stacks?: { readonly month: RegExp; readonly year: RegExp };
   readonly pixelMetres: number;
   /** By the name of the column that each becomes. */
   readonly bands: Readonly<Record<string, ProductBand>>;

@@ -7,6 +7,7 @@ export const DAYMET: Product = {
   title: 'Daymet V4 weather, daily',
   recognise: /(^|\/)(daymet_v\d_[^/]*|(tmax|tmin|prcp|srad|dayl|vp|swe)_[a-z]+_\d{4}_ncss\.\w+)$/i,
   span: { days: 1 },
+  stacks: { month: /_mon(avg|ttl)_/, year: /_ann(avg|ttl)_/ },
   pixelMetres: 1000,
   bands: Object.fromEntries(
     Object.entries(DAYMET_UNITS).map(([name, unit]) => [name, { files: [name], earthEngine: name, unit, fill: -9999 }]),

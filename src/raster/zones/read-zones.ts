@@ -16,7 +16,7 @@ import {
 } from './zone.ts';
 
 export interface ZoneOptions {
-  /** The field that names each zone. `STATE+COUNTY` joins two. Features that share a name are one zone. */
+  /** The field that names each zone. `trial+plot` joins two, with a hyphen. Features that share a name are one zone. */
   readonly id?: string;
   /** The layer, in a file of several. */
   readonly layer?: string;
@@ -76,7 +76,7 @@ function namer(features: readonly SourceFeature[], file: string, { id, idFlag = 
       if (text.trim() === '') throw new InputError(`feature ${at + 1} has no ${field ?? 'id'}. Fill it in.`, { file });
       return text.trim();
     });
-    return texts.join('_');
+    return texts.join('-');
   };
 }
 

@@ -4,6 +4,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { unzipSync } from 'fflate';
 import { read } from 'shapefile';
 import { InputError } from '../../base/errors.ts';
+import { viewOf } from '../bytes.ts';
 import { chooseLayer } from './layers.ts';
 import { type FeatureFile, LARGEST_ZONE_FILE } from './zone.ts';
 
@@ -13,8 +14,6 @@ type Parts = Partial<Record<string, Uint8Array>>;
 function partOf(name: string, stem: string): string | undefined {
   return name.slice(0, -4) === stem ? /\.(shp|dbf|prj|cpg)$/i.exec(name)?.[1].toLowerCase() : undefined;
 }
-
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 async function readParts({ shp, dbf, prj, cpg }: Parts, file: string): Promise<FeatureFile> {
   if (!shp || !dbf) throw new InputError('its .dbf file is missing. Keep the files of a shapefile together.', { file });

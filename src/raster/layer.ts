@@ -1,0 +1,98 @@
+import type { RasterFile } from './bytes.ts';
+import type { Span } from './dates.ts';
+import type { Grid } from './grid.ts';
+
+export const SAMPLE_ARRAYS = {
+  int8: Int8Array,
+  uint8: Uint8Array,
+  int16: Int16Array,
+  uint16: Uint16Array,
+  int32: Int32Array,
+  uint32: Uint32Array,
+  float32: Float32Array,
+  float64: Float64Array,
+} as const;
+
+export type SampleType = keyof typeof SAMPLE_ARRAYS;
+export type Samples = InstanceType<(typeof SAMPLE_ARRAYS)[SampleType]>;
+
+/** Blocks at known places, as in TIFF. The tables may start at block `first`, to spare a task the rest. */
+export interface ListedLayout {
+  readonly kind: 'listed';
+  readonly first: number;
+  readonly offsets: Float64Array;
+  readonly lengths: Float64Array;
+  /** TIFF's codes. */
+  readonly compression: number;
+  readonly predictor: number;
+  readonly lercParameters?: readonly number[];
+  readonly littleEndian: boolean;
+  readonly bits: number;
+}
+
+/** Uncompressed rows, one after another, as in NetCDF 3. */
+export interface RowsLayout {
+  readonly kind: 'rows';
+  readonly offset: number;
+  readonly littleEndian: boolean;
+}
+
+export interface Hdf4Layout {
+  readonly kind: 'hdf4';
+  readonly reference: number;
+}
+
+export interface Hdf5Layout {
+  readonly kind: 'hdf5';
+  readonly variable: string;
+  /** The place along each dimension before the last two. */
+  readonly position: readonly number[];
+  /** The dimension of time, and how many of its steps a chunk holds. */
+  readonly time?: { readonly dimension: number; readonly depth: number };
+}
+
+/** Where a plane of pixels lies in a file, cut into blocks that are decoded whole. A pixel has `samples` numbers. */
+export interface Storage<Layout = ListedLayout | RowsLayout | Hdf4Layout | Hdf5Layout> {
+  readonly file: RasterFile;
+  readonly grid: Grid;
+  readonly type: SampleType;
+  readonly samples: number;
+  readonly blockWidth: number;
+  readonly blockHeight: number;
+  /** What a block holds that was never written. */
+  readonly unwritten: number;
+  readonly layout: Layout;
+}
+
+export interface Plane {
+  readonly storage: Storage;
+  readonly sample: number;
+}
+
+/** value = stored × scale + offset, where the stored number is none of `fills` and lies in `valid`. */
+export interface Packing {
+  readonly fills: readonly number[];
+  readonly valid?: readonly [low: number, high: number];
+  readonly scale: number;
+  readonly offset: number;
+}
+
+/** One band of a file at one time, as the file itself describes it. */
+export interface Layer extends Plane, Packing {
+  readonly name?: string;
+  /** Set where `name` is that of a variable, as in NetCDF, and not a free description. */
+  readonly isVariable?: boolean;
+  readonly span?: Span;
+  /** Why its packing cannot be trusted, if it cannot. */
+  readonly doubt?: string;
+  /** Zero where the layer has no data. */
+  readonly alpha?: Plane;
+}
+
+/** The most bytes that are decoded in one go. */
+export const LARGEST_BLOCK = 256e6;
+
+/** The height of the blocks into which uncompressed rows are cut. */
+export function rowsPerBlock(rowBytes: number, height: number): number {
+  return Math.min(height, Math.max(1, Math.floor(65_536 / rowBytes)));
+}

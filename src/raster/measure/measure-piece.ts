@@ -1,0 +1,131 @@
+import { InputError } from '../../base/errors.ts';
+import type { TaskContext } from '../../base/tasks.ts';
+import type { Opener } from '../bytes.ts';
+import { gridKey } from '../grid.ts';
+import { type Cells, cellsOf } from './cells.ts';
+import { cropWeights } from './crop-share.ts';
+import { type PixelStore, pixelStore } from './pixel-store.ts';
+import {
+  emptyExtremes,
+  fileOf,
+  type Measured,
+  type Measurement,
+  type Piece,
+  planesOf,
+  type Recipe,
+  SUM,
+} from './recipe.ts';
+import { BATCH, recipeValues } from './values.ts';
+
+const MOST_CLASSES = 10_000;
+const [values, earlierValues] = [new Float64Array(BATCH), new Float64Array(BATCH)];
+
+function addSums(weights: Float32Array, from: number, to: number, sums: Float64Array, place: number): void {
+  let weighted = 0;
+  let valid = 0;
+  for (let at = from; at < to; at++) {
+    const value = values[at - from];
+    if (Number.isNaN(value)) continue;
+    weighted += weights[at] * value;
+    valid += weights[at];
+  }
+  sums[place + SUM.weighted] += weighted;
+  sums[place + SUM.valid] += valid;
+}
+
+function addExtremes(weights: Float32Array, from: number, to: number, extremes: Float64Array, place: number): void {
+  for (let at = from; at < to; at++) {
+    if (weights[at] === 0) continue;
+    if (values[at - from] < extremes[place]) extremes[place] = values[at - from];
+    if (values[at - from] > extremes[place + 1]) extremes[place + 1] = values[at - from];
+  }
+}
+
+function addClasses(weights: Float32Array, from: number, to: number, tally: Map<number, number>, file: string): void {
+  for (let at = from; at < to; ) {
+    const code = values[at - from];
+    let weight = weights[at++];
+    while (at < to && values[at - from] === code) weight += weights[at++];
+    if (Number.isNaN(code) || weight === 0) continue;
+    if (!Number.isInteger(code) || tally.size > MOST_CLASSES)
+      throw new InputError(`it is not a map of classes: it holds ${code}. Leave out --majority.`, { file });
+    tally.set(code, (tally.get(code) ?? 0) + weight);
+  }
+}
+
+function checkTwins(count: number, recipe: Recipe, twin: Recipe): void {
+  for (let at = 0; at < count; at++) {
+    if (!(Math.abs(values[at] - earlierValues[at]) > 1e-6 * Math.abs(values[at]))) continue;
+    const fault = `it covers the same ground as ${fileOf(twin)} with other values, yet seems to be the same band and date.`;
+    const remedy = 'Tell them apart with --date-pattern (such as YYYYMMDD or MM-DD) or --bands, or leave one out.';
+    throw new InputError(`${fault} ${remedy}`, { file: fileOf(recipe) });
+  }
+}
+
+/** Each zone's sums before any value is added: how much of it lies on this tile and on no earlier one. */
+async function emptySums({ starts, weights, areas }: Cells, { earlier }: Measurement, store: PixelStore) {
+  const taken = new Uint8Array(weights.length);
+  for (const { grid } of earlier) {
+    const { columns } = await store.places(grid);
+    for (let at = 0; at < taken.length; at++) if (columns[at] >= 0) taken[at] = 1;
+  }
+  const sums = new Float64Array((starts.length - 1) * SUM.count);
+  for (let zone = 0; zone < starts.length - 1; zone++) {
+    let seen = 0;
+    let reach = 0;
+    for (let at = starts[zone], end = starts[zone + 1]; at < end; at++) {
+      if (taken[at]) continue;
+      seen += weights[at];
+      reach += areas[at];
+    }
+    sums[zone * SUM.count + SUM.seen] = seen;
+    sums[zone * SUM.count + SUM.reach] = reach;
+  }
+  return sums;
+}
+
+function measure(
+  { starts, weights }: Cells,
+  measurement: Measurement,
+  store: PixelStore,
+  sums: Float64Array,
+): Measured {
+  const { recipe, also } = measurement;
+  const [own, ...earlier] = [recipe, ...measurement.earlier].map((tile) => recipeValues(tile, store));
+  const zones = starts.length - 1;
+  const extremes = also === 'extremes' ? emptyExtremes(zones) : undefined;
+  const tallies = also === 'classes' ? Array.from({ length: zones }, () => new Map<number, number>()) : undefined;
+  for (let zone = 0; zone < zones; zone++) {
+    for (let from = starts[zone]; from < starts[zone + 1]; from += BATCH) {
+      const to = Math.min(from + BATCH, starts[zone + 1]);
+      own(from, to, values);
+      for (const [at, tile] of earlier.entries()) {
+        tile(from, to, earlierValues);
+        if (measurement.twins.includes(at)) checkTwins(to - from, recipe, measurement.earlier[at]);
+        for (let at = 0; at < to - from; at++) if (!Number.isNaN(earlierValues[at])) values[at] = Number.NaN;
+      }
+      addSums(weights, from, to, sums, zone * SUM.count);
+      if (extremes) addExtremes(weights, from, to, extremes, zone * 2);
+      if (tallies) addClasses(weights, from, to, tallies[zone], fileOf(recipe));
+    }
+  }
+  return { sums, extremes, classes: tallies?.map((tally) => [...tally]) };
+}
+
+/** The work of a task. Coverage and the crop's shares are computed once, and serve all its measurements. */
+export async function measurePiece(piece: Piece, open: Opener, { progress }: TaskContext): Promise<Measured[]> {
+  let cells = cellsOf(piece);
+  if (piece.mask) cells = { ...cells, weights: await cropWeights(cells, piece.mask, open) };
+  const store = pixelStore(cells, open);
+  const blanks = new Map<string, Float64Array>();
+  const results: Measured[] = [];
+  for (const measurement of piece.measurements) {
+    const key = measurement.earlier.map((tile) => gridKey(tile.grid)).join();
+    const blank = blanks.get(key) ?? (await emptySums(cells, measurement, store));
+    blanks.set(key, blank);
+    await store.load([measurement.recipe, ...measurement.earlier].flatMap(planesOf));
+    results.push(measure(cells, measurement, store, blank.slice()));
+    progress(results.length / piece.measurements.length);
+  }
+  return results;
+}

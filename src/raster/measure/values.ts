@@ -1,0 +1,125 @@
+import { InputError } from '../../base/errors.ts';
+import type { Packing } from '../layer.ts';
+import type { LinearForm } from '../products/indices.ts';
+import type { PixelStore, Pixels } from './pixel-store.ts';
+import type { Band, Formula, QualityFilter, Recipe } from './recipe.ts';
+
+/** Cells are worked in batches that stay in the processor's cache. */
+export const BATCH = 2048;
+
+/** Writes the values of the cells from `from` to `to` into the start of `out`. NaN is no value. */
+export type Values = (from: number, to: number, out: Float64Array) => void;
+
+/** Fill values are compared as stored, before any scale. */
+export function unpack(
+  { data, index, stride, sample }: Pixels,
+  packing: Packing,
+  from: number,
+  to: number,
+  out: Float64Array,
+) {
+  const { scale, offset, fills, valid } = packing;
+  const [fill, otherFill] = [fills[0] ?? Number.NaN, fills[1] ?? Number.NaN];
+  const [low, high] = valid ?? [-Number.MAX_VALUE, Number.MAX_VALUE];
+  for (let at = from; at < to; at++) {
+    const pixel = index[at];
+    if (pixel < 0) {
+      out[at - from] = Number.NaN;
+      continue;
+    }
+    const stored = data[pixel * stride + sample];
+    const isValid = stored >= low && stored <= high && stored !== fill && stored !== otherFill;
+    out[at - from] = isValid ? stored * scale + offset : Number.NaN;
+  }
+}
+
+function dropTransparent({ data, index, stride, sample }: Pixels, from: number, to: number, out: Float64Array): void {
+  for (let at = from; at < to; at++) {
+    if (index[at] < 0 || !(data[index[at] * stride + sample] > 0)) out[at - from] = Number.NaN;
+  }
+}
+
+/** A quality layer's own nodata tag is ignored, since converters often set it to 0, which means "good". */
+function dropPoor(pixels: Pixels, { shift, bits, keep }: QualityFilter, from: number, to: number, out: Float64Array) {
+  const { data, index, stride, sample } = pixels;
+  const kept = keep.reduce((set, code) => set | (1 << code), 0);
+  for (let at = from; at < to; at++) {
+    const stored = index[at] < 0 ? -1 : data[index[at] * stride + sample];
+    const code = (stored >> shift) & bits;
+    if (!(stored >= 0) || code > 30 || ((kept >> code) & 1) === 0) out[at - from] = Number.NaN;
+  }
+}
+
+function checkPlausible({ plausible, storage }: Band, values: Values, cells: number): void {
+  if (!plausible) return;
+  const one = new Float64Array(1);
+  let [seen, odd] = [0, 0];
+  for (let at = 0; at < cells; at += Math.ceil(cells / 200)) {
+    values(at, at + 1, one);
+    if (!Number.isNaN(one[0])) seen++;
+    if (one[0] < plausible.range[0] || one[0] > plausible.range[1]) odd++;
+  }
+  if (odd > seen / 4) throw new InputError(plausible.fault, { file: storage.file.name });
+}
+
+function bandValues(band: Band, store: PixelStore): Values {
+  const [pixels, alpha, quality] = [band, band.alpha, band.quality].map((plane) => plane && store.pixels(plane));
+  const values: Values = (from, to, out) => {
+    unpack(pixels as Pixels, band, from, to, out);
+    if (alpha) dropTransparent(alpha, from, to, out);
+    if (quality) dropPoor(quality, band.quality as QualityFilter, from, to, out);
+  };
+  checkPlausible(band, values, (pixels as Pixels).index.length);
+  return values;
+}
+
+// Each is filled and used up within one synchronous call, so all formulas can share them.
+const [term, divisor, canopy] = [0, 1, 2].map(() => new Float64Array(BATCH));
+
+function formulaValues({ bands, index }: Formula, store: PixelStore): Values {
+  const inputs = Object.entries(bands).map(([name, band]) => ({ name, values: bandValues(band, store) }));
+  if (!index) return inputs[0].values;
+  const [low, high] = index.valid;
+  const factor = (form: LinearForm, name: string): number => form.terms[name] ?? 0;
+  return (from, to, out) => {
+    out.fill(index.above.constant ?? 0, 0, to - from);
+    divisor.fill(index.below.constant ?? 0, 0, to - from);
+    for (const { name, values } of inputs) {
+      const [above, below] = [factor(index.above, name), factor(index.below, name)];
+      values(from, to, term);
+      for (let at = 0; at < to - from; at++) {
+        out[at] += above * term[at];
+        divisor[at] += below * term[at];
+      }
+    }
+    for (let at = 0; at < to - from; at++) {
+      const ratio = out[at] / divisor[at];
+      out[at] = ratio >= low && ratio <= high ? ratio : Number.NaN;
+    }
+  };
+}
+
+/** Turns class codes into 1 for the chosen ones and 0 for the rest. NaN stays. */
+export function markClasses(classes: readonly number[], values: Float64Array, count: number): void {
+  const chosen = new Uint8Array(Math.max(...classes) + 1);
+  for (const code of classes) chosen[code] = 1;
+  for (let at = 0; at < count; at++) {
+    const code = values[at] | 0;
+    if (!Number.isNaN(values[at]))
+      values[at] = code === values[at] && code >= 0 && code < chosen.length ? chosen[code] : 0;
+  }
+}
+
+/** The values of a recipe whose planes the store has loaded. */
+export function recipeValues(recipe: Recipe, store: PixelStore): Values {
+  const { soil, classes } = recipe;
+  const values = formulaValues(recipe, store);
+  const soilValues = soil && formulaValues(soil, store);
+  return (from, to, out) => {
+    values(from, to, out);
+    if (classes) markClasses(classes, out, to - from);
+    if (!soilValues) return;
+    soilValues(from, to, canopy);
+    for (let at = 0; at < to - from; at++) if (!(canopy[at] >= soil.least)) out[at] = Number.NaN;
+  };
+}
