@@ -1,3 +1,9 @@
-export function add(a: i32, b: i32): i32 {
-  return a + b;
+export { adam, addNoise, copyBlock, dropout, gaussianOfProducts, reluBackward, scale, sumRows } from './elementwise';
+export { lstmBackward, lstmForward } from './lstm';
+export { product } from './product';
+export { drawRows, growTree, treeWorkBytes, useTreeData } from './tree';
+
+/** The first byte that the kernels do not use themselves. */
+export function heapBase(): usize {
+  return __heap_base;
 }

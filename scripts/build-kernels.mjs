@@ -1,10 +1,12 @@
 // Compiles kernels/ to WebAssembly and embeds it in a module, so that the package loads no file at run time.
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 
 let binary;
-const flags = '-O3 --noAssert --runtime stub --importMemory --use abort= --enable simd,relaxed-simd --outFile out.wasm';
+const flags = '-O3 --noAssert --runtime stub --use abort= --enable simd,relaxed-simd --outFile out.wasm';
 const { error, stderr } = await asc.main(['kernels/index.ts', ...flags.split(' ')], {
+  // A decorator on a function is not TypeScript, so the sources keep it in a comment where the linter can read past it.
+  readFile: (name) => (existsSync(name) ? readFileSync(name, 'utf8').replaceAll('// @inline', '@inline') : null),
   writeFile: (_name, contents) => {
     binary = contents;
   },

@@ -1,0 +1,51 @@
+// Functions of four floats at a time.
+
+/** a·b + c. Fused where the processor can, so the last bit may differ between processors. */
+// @inline
+export function fma(a: v128, b: v128, c: v128): v128 {
+  return f32x4.relaxed_madd(a, b, c);
+}
+
+/** e^x, to 2e-7 relative, for x within ±80: 2^n · p(r) with x = n·ln 2 + r. */
+// @inline
+export function exp(value: v128): v128 {
+  const x = f32x4.pmin(f32x4.pmax(value, splat(-80)), splat(80));
+  // Adding 1.5·2^23 rounds to an integer and leaves it in the low bits.
+  const shifted = fma(x, splat(Mathf.LOG2E), splat(12582912));
+  const r = fma(f32x4.sub(shifted, splat(12582912)), splat(-Mathf.LN2), x);
+  let p = fma(r, splat(0.0083125249), splat(0.041890113));
+  p = fma(p, r, splat(0.16667114));
+  p = fma(p, r, splat(0.49999232));
+  p = fma(p, r, splat(1));
+  p = fma(p, r, splat(1));
+  return i32x4.add(p, i32x4.shl(shifted, 23));
+}
+
+// @inline
+export function splat(value: f32): v128 {
+  return f32x4.splat(value);
+}
+
+/** Scrambles counters into random bits, so that a draw depends only on its seed and position. */
+// @inline
+export function scramble(counters: v128): v128 {
+  let x = i32x4.mul(v128.xor(counters, i32x4.shr_u(counters, 16)), i32x4.splat(0x7feb352d));
+  x = i32x4.mul(v128.xor(x, i32x4.shr_u(x, 15)), i32x4.splat(0x846ca68b));
+  return v128.xor(x, i32x4.shr_u(x, 16));
+}
+
+// @inline
+export function firstCounters(seed: u32): v128 {
+  return i32x4.add(i32x4.splat(seed), i32x4(0, 1, 2, 3));
+}
+
+// @inline
+export function nextCounters(counters: v128): v128 {
+  return i32x4.add(counters, i32x4.splat(4));
+}
+
+/** Uniform on [0, 1). */
+// @inline
+export function uniform(counters: v128): v128 {
+  return f32x4.sub(v128.or(i32x4.shr_u(scramble(counters), 9), splat(1)), splat(1));
+}
