@@ -1,0 +1,115 @@
+// Kernel ridge regression, which is the mean of a Gaussian process, with the kernel
+//   k(a, b) = exp(−Σ (scale·(a − b))²) + Σ linear²·a·b + a constant.
+// The Gaussian part is approximated on a few hundred centres (Nyström), so time grows in step with the rows.
+import { leastAt, range, tabulate } from '../base/arrays.ts';
+import { cholesky, logDeterminant, solve, solveUpper } from '../base/cholesky.ts';
+import { buildMatrix, type Matrix, matrixRows } from '../base/matrix.ts';
+import { random } from '../base/random.ts';
+import { addGram, forChunks, gaussianKernel, timesTransposed } from '../wasm/algebra.ts';
+
+export interface KernelNode {
+  readonly type: 'kernel';
+  readonly scales: Float64Array;
+  /** Scaled rows, and the weight of each. */
+  readonly centres: Float32Array;
+  readonly alpha: Float64Array;
+  readonly slopes: Float64Array;
+  readonly intercept: number;
+}
+
+export interface KernelSpec {
+  /** For each predictor: its inverse length scale, and its prior deviation as a linear term. */
+  readonly scales: Float64Array;
+  readonly linear: Float64Array;
+  /** Noise variances relative to the Gaussian part's. Of several, the one of greatest evidence is taken. */
+  readonly ridges: readonly number[];
+  readonly centres: number;
+}
+
+export interface KernelFit {
+  readonly node: KernelNode;
+  /** −2 ln of the marginal likelihood, up to a constant, with the overall variance profiled out. */
+  readonly deviance: number;
+}
+
+/** Keeps the centres' kernel matrix invertible in single precision. */
+const JITTER = 1e-3;
+const INTERCEPT_DEVIATION = 3;
+
+function scaled({ count, width, values }: Matrix, scales: Float64Array): Matrix {
+  return buildMatrix(count, width, (row, column) => values[row * width + column] * scales[column]);
+}
+
+export function fitKernel(
+  spec: KernelSpec,
+  x: Matrix,
+  y: Float64Array,
+  weights: Float64Array | undefined,
+  seed: number,
+): KernelFit {
+  const centres = scaled(matrixRows(x, random(seed).shuffle(range(x.count)).slice(0, spec.centres)), spec.scales);
+  const rank = centres.count;
+  const root = cholesky(gaussianKernel(centres, centres).values, rank, JITTER);
+  // Row j of L⁻¹, by which kernel values become features with a unit prior.
+  const whitening = { count: rank, width: rank, values: new Float32Array(rank * rank) };
+  for (let row = 0; row < rank; row++)
+    whitening.values.set(
+      solveUpper(
+        root,
+        tabulate(rank, (at) => Number(at === row)),
+      ),
+      row * rank,
+    );
+
+  // The yield is the last column, so that one Gram matrix holds ΦᵀΦ, Φᵀy and yᵀy.
+  const size = rank + x.width + 1;
+  const gram = new Float64Array((size + 1) ** 2);
+  forChunks(x, (chunk, first) => {
+    const smooth = timesTransposed(gaussianKernel(scaled(chunk, spec.scales), centres), whitening).values;
+    const values = new Float32Array(chunk.count * (size + 1));
+    for (let row = 0, to = 0; row < chunk.count; row++) {
+      const weight = weights ? Math.sqrt(weights[first + row]) : 1;
+      for (let at = 0; at < rank; at++) values[to++] = weight * smooth[row * rank + at];
+      for (let at = 0; at < x.width; at++) values[to++] = weight * spec.linear[at] * chunk.values[row * x.width + at];
+      values[to++] = weight * INTERCEPT_DEVIATION;
+      values[to++] = weight * y[first + row];
+    }
+    addGram(gram, { count: chunk.count, width: size + 1, values });
+  });
+  const square = tabulate(size * size, (at) => gram[at + Math.floor(at / size)]);
+  const moments = gram.subarray(size * (size + 1));
+  const fits = spec.ridges.map((ridge) => {
+    const factor = cholesky(square, size, ridge);
+    const effects = solve(factor, moments);
+    const unexplained = effects.reduce((rest, effect, at) => rest - effect * moments[at], moments[size]);
+    return {
+      effects,
+      deviance: x.count * Math.log(Math.max(unexplained, 1e-12)) + logDeterminant(factor) - size * Math.log(ridge),
+    };
+  });
+  const { effects, deviance } = fits[leastAt(fits.map((fit) => fit.deviance))];
+  const node: KernelNode = {
+    type: 'kernel',
+    scales: spec.scales,
+    centres: centres.values,
+    alpha: solveUpper(root, effects.subarray(0, rank)),
+    slopes: spec.linear.map((spread, at) => spread * effects[rank + at]),
+    intercept: INTERCEPT_DEVIATION * effects[size - 1],
+  };
+  return { node, deviance };
+}
+
+export function predictKernel({ scales, centres, alpha, slopes, intercept }: KernelNode, x: Matrix): Float64Array {
+  const predictions = new Float64Array(x.count);
+  const rank = alpha.length;
+  forChunks(x, (chunk, first) => {
+    const { values } = gaussianKernel(scaled(chunk, scales), { count: rank, width: x.width, values: centres });
+    for (let row = 0; row < chunk.count; row++) {
+      let total = intercept;
+      for (let at = 0; at < rank; at++) total += alpha[at] * values[row * rank + at];
+      for (let at = 0; at < x.width; at++) total += slopes[at] * chunk.values[row * x.width + at];
+      predictions[first + row] = total;
+    }
+  });
+  return predictions;
+}

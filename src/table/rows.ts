@@ -1,0 +1,105 @@
+import { groupPositions, type Numbers, pick } from '../base/arrays.ts';
+import { buildMatrix, type Matrix, matrixRows, stackMatrices } from '../base/matrix.ts';
+import type { Rows, Table } from './table.ts';
+
+/** Rows whose yields are all known. */
+export interface Labelled extends Rows {
+  readonly yield: Float64Array;
+}
+
+export function matrixOf({ count, predictors, values }: Rows): Matrix {
+  return { count, width: predictors.length, values };
+}
+
+function pickText(values: readonly string[], positions: Numbers): string[] {
+  return Array.from(positions, (at) => values[at]);
+}
+
+/** A copy of some rows, with nothing but what `Rows` holds: no yield comes along. */
+export function takeRows(rows: Rows, positions: Numbers): Rows {
+  return {
+    count: positions.length,
+    region: pickText(rows.region, positions),
+    year: Int32Array.from(positions, (at) => rows.year[at]),
+    domain: pickText(rows.domain, positions),
+    lat: pick(rows.lat, positions),
+    lon: pick(rows.lon, positions),
+    predictors: rows.predictors,
+    values: matrixRows(matrixOf(rows), positions).values,
+  };
+}
+
+export function takeLabelled(rows: Labelled, positions: Numbers): Labelled {
+  return { ...takeRows(rows, positions), yield: pick(rows.yield, positions) };
+}
+
+export function takeTable(table: Table, positions: Numbers): Table {
+  return {
+    ...takeLabelled(table, positions),
+    unit: table.unit,
+    area: pick(table.area, positions),
+    production: pick(table.production, positions),
+    carried: table.carried.map(({ name, values }) => ({ name, values: pickText(values, positions) })),
+  };
+}
+
+export function joinNumbers(first: Numbers, second: Numbers): Float64Array {
+  const joined = new Float64Array(first.length + second.length);
+  joined.set(first);
+  joined.set(second, first.length);
+  return joined;
+}
+
+export function joinRows(first: Rows, second: Rows): Rows {
+  return {
+    count: first.count + second.count,
+    region: first.region.concat(second.region),
+    year: new Int32Array(joinNumbers(first.year, second.year)),
+    domain: first.domain.concat(second.domain),
+    lat: joinNumbers(first.lat, second.lat),
+    lon: joinNumbers(first.lon, second.lon),
+    predictors: first.predictors,
+    values: stackMatrices(matrixOf(first), matrixOf(second)).values,
+  };
+}
+
+export function joinLabelled(first: Labelled, second: Labelled): Labelled {
+  return { ...joinRows(first, second), yield: joinNumbers(first.yield, second.yield) };
+}
+
+export function withPredictors<Kind extends Rows>(
+  rows: Kind,
+  predictors: readonly string[],
+  valueAt: (row: number, column: number) => number,
+): Kind {
+  return { ...rows, predictors, values: buildMatrix(rows.count, predictors.length, valueAt).values };
+}
+
+/** Keeps the named predictors, in the order given. */
+export function selectPredictors<Kind extends Rows>(rows: Kind, names: readonly string[]): Kind {
+  const { predictors, values } = rows;
+  const columns = names.map((name) => predictors.indexOf(name));
+  return withPredictors(rows, names, (row, column) => values[row * predictors.length + columns[column]]);
+}
+
+/** A region is known by its domain too: plot 101 of one trial is not plot 101 of another. */
+export function regionKeys({ domain, region }: Pick<Rows, 'domain' | 'region'>): string[] {
+  return region.map((name, row) => `${domain[row]}\n${name}`);
+}
+
+/** A trial, or a flight over it, is a domain in one year. */
+export function trialKeys({ domain, year }: Pick<Rows, 'domain' | 'year'>): string[] {
+  return domain.map((name, row) => `${name}\n${year[row]}`);
+}
+
+/** Each key's position among `known`, or −1. */
+export function lookUp(known: readonly string[], keys: readonly string[]): number[] {
+  const positions = new Map(known.map((key, at) => [key, at]));
+  return keys.map((key) => positions.get(key) ?? -1);
+}
+
+/** Whether most rows belong to regions seen in three years or more, as counties do and a trial's plots do not. */
+export function hasHistory(rows: Pick<Rows, 'domain' | 'region' | 'count'>): boolean {
+  const histories = [...groupPositions(regionKeys(rows)).values()].filter((years) => years.length >= 3);
+  return 2 * histories.reduce((total, years) => total + years.length, 0) >= Math.max(rows.count, 1);
+}
