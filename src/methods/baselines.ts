@@ -1,0 +1,28 @@
+// What a user could do with no predictors. Each uses the region's own records, or failing those its domain's, or all.
+import { z } from 'zod';
+import { fitMeans } from '../learners/levels.ts';
+import { withinSteps } from '../model/node.ts';
+import { fitSteps } from '../steps/step.ts';
+import { labelledRows } from '../steps/training.ts';
+import { plainSlope, trendThrough } from '../steps/trend.ts';
+import { defineMethod, type Method } from './method.ts';
+
+export const meanMethod: Method = defineMethod({
+  name: 'mean',
+  family: 'baseline',
+  summary: "The region's mean yield; without records, its domain's or the source's",
+  settings: z.object({}),
+  fit: async (data) => ({ node: fitMeans(labelledRows(data)) }),
+});
+
+export const trendMethod: Method = defineMethod({
+  name: 'trend',
+  family: 'baseline',
+  summary: 'The same mean, on a straight line through the years',
+  settings: z.object({}),
+  async fit(raw) {
+    const rows = labelledRows(raw);
+    const { data, steps } = fitSteps(raw, [() => trendThrough(rows, plainSlope(rows))]);
+    return { node: withinSteps(steps, fitMeans(labelledRows(data))) };
+  },
+});
