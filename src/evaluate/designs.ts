@@ -1,0 +1,133 @@
+// How to test a method on the yields that a problem has, in the way that is most like its real task.
+import { distinctSorted, groupPositions, pick, range } from '../base/arrays.ts';
+import { groupedFolds } from '../base/folds.ts';
+import { random } from '../base/random.ts';
+import { mean } from '../base/statistics.ts';
+import { columnMoments, standardised } from '../steps/moments.ts';
+import { hasHistory, matrixOf, regionKeys, takeRows, trialKeys } from '../table/rows.ts';
+import { askedRows, isLabelled, knownRows, latestOf, type Problem, pose, Role, rowsIn } from './problem.ts';
+
+export type Basis = 'target records' | 'rehearsal' | 'source only';
+
+export interface Design {
+  readonly basis: Basis;
+  /** Whether each fold forecasts one later year from earlier ones. */
+  readonly forward: boolean;
+  readonly folds: readonly Problem[];
+}
+
+const REFITS = 5;
+const FEWEST_RECORDS = 5;
+const FEWEST_REGIONS = 6;
+
+const yearsOf = ({ table }: Problem, rows: readonly number[]): number[] => distinctSorted(pick(table.year, rows));
+
+/** The latest of `years` that have two labelled years before them. */
+function forecastable(problem: Problem, years: readonly number[]): number[] {
+  const [, second = Number.POSITIVE_INFINITY] = yearsOf(problem, knownRows(problem));
+  return years.filter((year) => year > second).slice(-REFITS);
+}
+
+function forwardYears(problem: Problem): Design {
+  const { table, roles } = problem;
+  const folds = forecastable(problem, yearsOf(problem, rowsIn(problem, Role.record)).slice(1)).map((year) =>
+    pose(table, (row) => {
+      const role = roles[row] as Role;
+      if (role === Role.out || table.year[row] > year) return Role.out;
+      if (!isLabelled(role)) return Role.unlabelled;
+      if (table.year[row] < year) return role;
+      return role === Role.record ? Role.asked : Role.out;
+    }),
+  );
+  return { basis: 'target records', forward: true, folds };
+}
+
+function crossValidation(problem: Problem, rows: readonly number[], basis: Basis, seed: number): Design {
+  const { table, roles } = problem;
+  const folds = groupedFolds(rows, REFITS, random(seed, 'cross-validation')).map((fold) => {
+    const held = new Set(fold.map((at) => rows[at]));
+    return pose(table, (row) =>
+      held.has(row) ? Role.asked : roles[row] >= Role.asked ? Role.unlabelled : (roles[row] as Role),
+    );
+  });
+  return { basis, forward: false, folds };
+}
+
+/** A test on the target's own records, where it has enough: forward years if three, else cross-validation. */
+export function recordsDesign(problem: Problem, seed: number): Design | undefined {
+  const { table } = problem;
+  const records = rowsIn(problem, Role.record);
+  if (records.length < FEWEST_RECORDS) return undefined;
+  const trials = trialKeys(table);
+  const harvested = new Set(records.map((row) => trials[row]));
+  const asked = latestOf(table, askedRows(problem));
+  const fillsTrials = 2 * asked.filter((row) => harvested.has(trials[row])).length > asked.length;
+  const isTrial =
+    fillsTrials && !hasHistory(takeRows(table, rowsIn(problem, Role.record, Role.unlabelled, Role.asked)));
+  return yearsOf(problem, records).length >= 3 && !isTrial
+    ? forwardYears(problem)
+    : crossValidation(problem, records, 'target records', seed);
+}
+
+/** Labelled rows to stand in for a target: whole domains, or else thirds of the regions along the way to the target. */
+function rehearsalBlocks(problem: Problem): number[][] {
+  const { table } = problem;
+  const known = knownRows(problem);
+  const byKey = (keys: readonly string[]): number[][] =>
+    [...groupPositions(known.map((row) => keys[row])).values()].map((group) => group.map((at) => known[at]));
+  const domains = byKey(table.domain).filter(
+    ({ length }) => length >= 0.05 * known.length && length <= 0.8 * known.length,
+  );
+  if (domains.length >= 2) return domains.sort((a, b) => b.length - a.length).slice(0, REFITS);
+  const regions = byKey(regionKeys(table));
+  if (regions.length < FEWEST_REGIONS) return [];
+  const x = matrixOf(table);
+  const { means, deviations } = columnMoments(x, known);
+  const centreOf = (rows: readonly number[]): Float64Array =>
+    columnMoments(x, rows).means.map((value, at) => standardised(value, means[at], deviations[at]));
+  const toTarget = centreOf(rowsIn(problem, Role.unlabelled, Role.asked, Role.unseen));
+  const along = regions.map((rows) => mean(centreOf(rows).map((value, at) => value * toTarget[at])) || 0);
+  const order = range(regions.length).sort((a, b) => along[b] - along[a]);
+  const third = Math.floor(order.length / 3);
+  return [order.slice(0, third), order.slice(-third)].map((block) => block.flatMap((region) => regions[region]));
+}
+
+/** Hides the yields of a block of labelled regions, and forecasts it as if it were the target. */
+export function rehearsalDesign(problem: Problem, seed: number, recordsGiven: number): Design | undefined {
+  const { table, roles } = problem;
+  const blocks = rehearsalBlocks(problem);
+  if (blocks.length === 0) return undefined;
+  const known = knownRows(problem);
+  const years = hasHistory(takeRows(table, known)) ? forecastable(problem, yearsOf(problem, known)).reverse() : [];
+  const turns =
+    years.length > 0
+      ? years.map((year, at) => ({ year, block: blocks[at % blocks.length] }))
+      : blocks.map((block) => ({ year: undefined, block }));
+  const folds = turns.map(({ year, block }, at) => {
+    const hidden = new Set(block);
+    const earlier = block.filter((row) => year === undefined || table.year[row] < year);
+    const given = new Set(random(seed, 'rehearsal', at).shuffle(earlier).slice(0, recordsGiven));
+    return pose(table, (row) => {
+      if (!isLabelled(roles[row]) || (year !== undefined && table.year[row] > year)) return Role.out;
+      if (!hidden.has(row)) return table.year[row] === year ? Role.out : Role.source;
+      if (given.has(row)) return Role.record;
+      return year === undefined || table.year[row] === year ? Role.asked : Role.unlabelled;
+    });
+  });
+  const sound = folds.filter(
+    (fold) =>
+      [Role.asked, Role.source].every((role) => fold.roles.includes(role)) &&
+      (recordsGiven === 0 || fold.roles.includes(Role.record)),
+  );
+  return sound.length > 0 ? { basis: 'rehearsal', forward: years.length > 0, folds: sound } : undefined;
+}
+
+/** The best test that the problem allows; none where it has too few yields. */
+export function bestDesign(problem: Problem, seed: number): Design | undefined {
+  const source = rowsIn(problem, Role.source);
+  return (
+    recordsDesign(problem, seed) ??
+    rehearsalDesign(problem, seed, rowsIn(problem, Role.record).length) ??
+    (source.length >= FEWEST_RECORDS ? crossValidation(problem, source, 'source only', seed) : undefined)
+  );
+}

@@ -1,0 +1,83 @@
+// Fitting one method to one problem.
+import { InputError } from '../base/errors.ts';
+import type { Executor } from '../base/tasks.ts';
+import { fitMethod } from '../methods/fit.ts';
+import type { Fitted, Settings } from '../methods/method.ts';
+import { findMethod } from '../methods/registry.ts';
+import { selectPredictors, takeLabelled, takeRows } from '../table/rows.ts';
+import type { Table } from '../table/table.ts';
+import { askedRows, knownRows, latestOf, type Problem, Role, rowsIn } from './problem.ts';
+
+export interface Plan {
+  readonly method: string;
+  /** Complete and checked. */
+  readonly settings: Settings;
+  /** Changes to the settings, of which the best in a hindcast is taken. */
+  readonly grid?: readonly Settings[];
+  readonly seed: number;
+}
+
+/**
+ * Keeps the predictors that both the labelled rows and the latest rows to be forecast have, so that the rest of a
+ * season is left out rather than made up. They are put in order of name, so that column order changes nothing.
+ */
+export function withUsablePredictors(problem: Problem): Problem {
+  const { table } = problem;
+  const width = table.predictors.length;
+  const has = (row: number, column: number): boolean => !Number.isNaN(table.values[row * width + column]);
+  const observed = askedRows(problem).filter((row) => table.predictors.some((_, column) => has(row, column)));
+  const needed = [knownRows(problem), latestOf(table, observed)];
+  const usable = table.predictors.filter((_, column) => needed.every((rows) => rows.some((row) => has(row, column))));
+  return { ...problem, table: selectPredictors<Table>(table, usable.sort()) };
+}
+
+/** Diagnostics come back counting rows of the problem's table. */
+export async function fitPlan(problem: Problem, plan: Plan, executor: Executor): Promise<Fitted> {
+  const { table } = problem;
+  const method = findMethod(plan.method);
+  let [source, records, unlabelled] = [
+    rowsIn(problem, Role.source),
+    rowsIn(problem, Role.record),
+    rowsIn(problem, Role.unlabelled, Role.asked),
+  ];
+  if (source.length + records.length === 0)
+    throw new InputError(
+      'There are no yields to learn from. Fill in some of the yield column, or add a table that has them.',
+    );
+  if (table.predictors.length === 0 && method.family !== 'baseline') {
+    throw new InputError(
+      'No predictor has values both in the rows with yields and in those to be forecast. Add some, or use --method trend.',
+    );
+  }
+  const choices: string[] = [];
+  if (method.family === 'label-free' && records.length > 0) {
+    // With no other domain, the rows that have yields are the source.
+    if (source.length === 0) source = records;
+    else {
+      choices.push(`${method.name} takes no target yields, so the target's ${records.length} were not learnt from.`);
+      unlabelled = rowsIn(problem, Role.record, Role.unlabelled, Role.asked);
+    }
+    records = [];
+  }
+  const data = {
+    source: takeLabelled(table, source),
+    target: takeLabelled(table, records),
+    unlabelled: takeRows(table, unlabelled),
+  };
+  const context = { seed: plan.seed, executor, tonnesPerHectare: table.unit.tonnesPerHectare };
+  const { node, diagnostics: { sourceWeights, pseudoLabels, curves, choices: own = [] } = {} } = await fitMethod(
+    method,
+    plan.settings,
+    data,
+    context,
+  );
+  return {
+    node,
+    diagnostics: {
+      choices: [...choices, ...own],
+      curves,
+      sourceWeights: sourceWeights && { ...sourceWeights, rows: sourceWeights.rows.map((row) => source[row]) },
+      pseudoLabels: pseudoLabels?.map((round) => ({ ...round, rows: round.rows.map((row) => unlabelled[row]) })),
+    },
+  };
+}

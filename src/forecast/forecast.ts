@@ -1,0 +1,153 @@
+import { InputError } from '../base/errors.ts';
+import type { Executor } from '../base/tasks.ts';
+import { counted, listed } from '../base/wording.ts';
+import {
+  askedRows,
+  type Domains,
+  knownRows,
+  latestOf,
+  type Problem,
+  pose,
+  Role,
+  rowsIn,
+  sidesOf,
+  textColumn,
+} from '../evaluate/problem.ts';
+import type { Settings } from '../methods/method.ts';
+import {
+  DEFAULT_METHOD,
+  findMethod,
+  type Preset,
+  refuseUnknownSettings,
+  resolveSettings,
+} from '../methods/registry.ts';
+import { selectPredictors, takeRows } from '../table/rows.ts';
+import type { Table } from '../table/table.ts';
+import { anchorFactors, areasOf, groupColumn, type KnownTotal } from './anchors.ts';
+import { type GroupTotal, totalsBy } from './group-totals.ts';
+import { coverageByYear } from './intervals.ts';
+import { type Ranked, rankBy } from './ranking.ts';
+import { type Solution, solveProblem } from './solve.ts';
+import { judge, NO_TEST, type Verdict } from './verdict.ts';
+
+/** What `forecast` and `evaluate` both take. */
+export interface FitOptions extends Domains {
+  /** Settings of the method, by `name` or `method.name`. */
+  readonly set?: Settings;
+  /** The method as published, in place of its defaults. */
+  readonly preset?: Preset;
+  /** Whether to run the hindcast that intervals and the verdict need. */
+  readonly intervals?: boolean;
+  /** Of the intervals; 0.9 by default. */
+  readonly level?: number;
+  readonly seed?: number;
+}
+
+export interface ForecastRequest extends FitOptions {
+  readonly method?: string;
+  readonly knownTotals?: readonly KnownTotal[];
+  /** A column to total by, and one whose values are ranked. */
+  readonly by?: string;
+  readonly rankBy?: string;
+}
+
+export interface Forecast extends Solution {
+  /** The table, with the role that each row had. */
+  readonly problem: Problem;
+  /** Undefined without intervals. */
+  readonly verdict?: Verdict;
+  /** For each year of the hindcast, the share of yields inside intervals calibrated on the other years. */
+  readonly coverage: readonly { readonly year: number; readonly covered: number }[];
+  readonly totals?: readonly GroupTotal[];
+  readonly ranking?: readonly Ranked[];
+  readonly counts: Readonly<Record<'source' | 'records' | 'predicted' | 'imputed', number>>;
+  readonly notes: readonly string[];
+}
+
+export const DEFAULT_LEVEL = 0.9;
+
+function poseForecast(table: Table, domains: Domains): Problem {
+  const isBlank = (row: number): boolean => Number.isNaN(table.yield[row]);
+  const sides = sidesOf(table, domains, isBlank);
+  const problem = pose(table, (row) => {
+    if (sides[row] === 'target') return isBlank(row) ? Role.asked : Role.record;
+    return sides[row] === 'source' && !isBlank(row) ? Role.source : Role.out;
+  });
+  if (knownRows(problem).length === 0) {
+    throw new InputError(
+      'There are no yields to learn from. Fill in some of the yield column (or name it with --columns yield=NAME), or add a table that has yields.',
+    );
+  }
+  if (askedRows(problem).length === 0) {
+    throw new InputError(
+      `Every row${domains.target ? ' of the target' : ''} has a yield, so there is nothing to forecast. Leave the yield blank in the rows to predict, or use evaluate to test a method.`,
+    );
+  }
+  return problem;
+}
+
+function notesOn(problem: Problem, { model, predictions }: Solution, request: ForecastRequest): string[] {
+  const unused = problem.table.predictors.filter((name) => !model.predictors.includes(name));
+  const flagged = predictions.filter(({ flags }) => flags.length > 0);
+  const anchored = model.anchors?.groups ?? [];
+  const idle = [...new Set(request.knownTotals?.map(({ group }) => group))].filter(
+    (group) => !anchored.some(({ name }) => name === group.toLowerCase()),
+  );
+  const notes = [
+    model.predictors.length > 0 &&
+      unused.length > 0 &&
+      `Left out of training, being blank for the rows to forecast or for all rows with yields: ${listed(unused)}.`,
+    flagged.length > 0 &&
+      `${counted(flagged.length, 'prediction')} flagged: ${listed([...new Set(flagged.flatMap(({ flags }) => flags))])}.`,
+    ...anchored
+      .slice(0, 6)
+      .map(
+        ({ name, years, level }) =>
+          `Predictions for ${name} add up to its known totals in ${listed(years)}; other years are multiplied by ${level.toFixed(3)}.`,
+      ),
+    idle.length > 0 && `Known totals that match no row to forecast were not used: ${listed(idle)}.`,
+    (request.by !== undefined || anchored.length > 0) &&
+      !areasOf(problem) &&
+      'The table has no areas, so every region counts equally in a total.',
+  ];
+  return notes.filter((note) => note !== false);
+}
+
+/** Predicts each row with a blank yield from each row that has one. */
+export async function forecastTable(table: Table, request: ForecastRequest, executor: Executor): Promise<Forecast> {
+  const { set = {}, seed = 0, level = DEFAULT_LEVEL, intervals = true, knownTotals, by } = request;
+  const method = findMethod(request.method ?? DEFAULT_METHOD);
+  refuseUnknownSettings([method], Object.keys(set));
+  const plan = { method: method.name, settings: resolveSettings(method, set, request.preset), seed };
+  const problem = poseForecast(table, request);
+  if (by !== undefined) textColumn(table, by, '--by');
+  if (request.rankBy !== undefined) textColumn(table, request.rankBy, '--rank-by');
+  const totals = knownTotals && { figures: knownTotals, column: groupColumn(table, knownTotals, by) };
+  const solution = await solveProblem(problem, { plan, level: intervals ? level : undefined, totals, by }, executor);
+  const {
+    model,
+    predictions,
+    hindcasts: [hindcast],
+  } = solution;
+  const factors = model.anchors && anchorFactors(model.anchors, table);
+  const anchored = latestOf(table, askedRows(problem)).every((row) => factors?.[row].exact);
+  const used = selectPredictors(
+    takeRows(table, rowsIn(problem, Role.source, Role.record, Role.asked)),
+    model.predictors,
+  );
+  return {
+    ...solution,
+    problem,
+    verdict: intervals ? (hindcast ? judge(table, hindcast, method.name, anchored) : NO_TEST) : undefined,
+    coverage: hindcast ? coverageByYear(table, hindcast, level) : [],
+    totals: by === undefined ? undefined : totalsBy(by, problem, model, predictions),
+    ranking: request.rankBy === undefined ? undefined : rankBy(request.rankBy, problem, predictions),
+    counts: {
+      source: rowsIn(problem, Role.source).length,
+      records: rowsIn(problem, Role.record).length,
+      predicted: predictions.length,
+      imputed: used.values.reduce((count, value) => count + Number(Number.isNaN(value)), 0),
+    },
+    notes: notesOn(problem, solution, request),
+  };
+}

@@ -1,0 +1,87 @@
+// Yield and production by group. The error that a year's weather shares does not average out over regions.
+import { groupPositions } from '../base/arrays.ts';
+import { studentBound, sum } from '../base/statistics.ts';
+import { type Problem, Role, textColumn } from '../evaluate/problem.ts';
+import { anchorFactors, areasOf, groupsOf, weightsIn } from './anchors.ts';
+import { bandsFor } from './intervals.ts';
+import type { Model, Prediction } from './model.ts';
+
+export interface GroupTotal {
+  readonly group: string;
+  readonly year: number;
+  /** How many of its rows are measured, and how many predicted. */
+  readonly measured: number;
+  readonly predicted: number;
+  /** Undefined where the table has no areas; the yield is then a plain mean. */
+  readonly area?: number;
+  readonly yield: number;
+  readonly lower?: number;
+  readonly upper?: number;
+  /** Yield × area. */
+  readonly production?: number;
+  readonly productionLower?: number;
+  readonly productionUpper?: number;
+}
+
+/** For every group and year with a prediction in it. Measured rows count with their own yield and no error. */
+export function totalsBy(
+  column: string,
+  problem: Problem,
+  model: Model,
+  predictions: readonly Prediction[],
+): GroupTotal[] {
+  const { table, roles } = problem;
+  const { calibration, anchors } = model;
+  const groups = textColumn(table, column, '--by');
+  const areas = areasOf(problem);
+  const values = table.yield.slice();
+  for (const { row, predicted } of predictions) values[row] = predicted;
+  const bands = calibration && bandsFor(calibration, table);
+  const factors = anchors && anchorFactors(anchors, table);
+  const anchorCells = groupsOf(table, anchors?.column ?? null).map((name, row) => `${table.year[row]} ${name}`);
+  const anchorRows = groupPositions(anchorCells.map((cell, row) => (roles[row] >= Role.asked ? cell : '')));
+  const bounds = new Map(
+    [...new Set(bands)].map((band) => [band, studentBound(calibration?.level ?? 0, band.freedom)]),
+  );
+  const cells = groupPositions(
+    groups.map((group, row) => (Number.isNaN(values[row]) ? '' : `${table.year[row]} ${group}`)),
+  );
+  cells.delete('');
+  const totals = [...cells.values()].flatMap((rows): GroupTotal | [] => {
+    const open = rows.filter((row) => roles[row] >= Role.asked);
+    if (open.length === 0) return [];
+    const weights = weightsIn(table, areas, rows);
+    const area = sum(weights);
+    if (area === 0) return [];
+    const average = sum(rows.map((row, at) => weights[at] * values[row])) / area;
+    const inCell = groupPositions(open.map((row) => anchorCells[row]));
+    let [shared, own] = [0, 0];
+    for (const [at, row] of rows.entries()) {
+      const band = bands?.[row];
+      // Rows that make up a known total between them have no error in sum.
+      const isSettled =
+        factors?.[row].exact && inCell.get(anchorCells[row])?.length === anchorRows.get(anchorCells[row])?.length;
+      if (!band || roles[row] < Role.asked || isSettled) continue;
+      const scale = ((bounds.get(band) ?? 0) * weights[at]) / area;
+      shared += scale * band.shared;
+      own += (scale * band.own) ** 2;
+    }
+    const half = Math.sqrt(shared ** 2 + own);
+    const interval = bands && { lower: Math.max(average - half, 0), upper: average + half };
+    const produced = areas && {
+      area,
+      production: average * area,
+      ...(interval && { productionLower: interval.lower * area, productionUpper: interval.upper * area }),
+    };
+    return {
+      group: groups[rows[0]],
+      year: table.year[rows[0]],
+      measured: rows.length - open.length,
+      predicted: open.length,
+      yield: average,
+      ...interval,
+      ...produced,
+    };
+  });
+  return totals.sort((a, b) => a.year - b.year || a.group.localeCompare(b.group, 'en'));
+}

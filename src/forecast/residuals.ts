@@ -1,0 +1,116 @@
+// A hindcast's predictions beside the yields, with known totals used as the real forecast could have used them.
+import { distinctSorted, groupPositions, pick } from '../base/arrays.ts';
+import { mean, quantile } from '../base/statistics.ts';
+import { type Executor, inlineExecutor } from '../base/tasks.ts';
+import type { Basis, Design } from '../evaluate/designs.ts';
+import { runDesign } from '../evaluate/hindcast.ts';
+import type { Plan } from '../evaluate/plan.ts';
+import { askedRows, knownRows, latestOf, type Problem, Role, rowsIn } from '../evaluate/problem.ts';
+import { matrixOf, takeRows } from '../table/rows.ts';
+import { anchorFactors, fitAnchors, groupsOf, type KnownTotal, WHOLE_TARGET } from './anchors.ts';
+import { describeFamiliar, distancesFrom } from './novelty.ts';
+
+export interface Totals {
+  readonly figures: readonly KnownTotal[];
+  readonly column: string | null;
+}
+
+export interface Hindcast {
+  readonly basis: Basis;
+  /** Whether each prediction is of a later year than any it learnt from. */
+  readonly forward: boolean;
+  /** Rows of the table, with the reported and the predicted yield of each. */
+  readonly rows: readonly number[];
+  readonly actual: Float64Array;
+  readonly predicted: Float64Array;
+  /** With known totals: the predictions had each group's mean for the year been known too. */
+  readonly anchored?: Float64Array;
+  /** What the baselines predict from the same yields. */
+  readonly baselines: Readonly<Record<'mean' | 'trend', Float64Array>>;
+  /** How many times further the real target lies from its training rows than the stand-ins did; at least 1. */
+  readonly remoteness: number;
+}
+
+/** The past figures that a fold may see: as many years before its year as the real ones are before the forecast's. */
+function pastFigures(problem: Problem, design: Design, fold: Problem, totals: Totals): Totals {
+  const { table } = problem;
+  const yearOf = (own: Problem): number => table.year[latestOf(table, askedRows(own))[0]];
+  const lags = distinctSorted(totals.figures.map(({ year }) => yearOf(problem) - year)).filter((lag) => lag > 0);
+  if (design.basis !== 'rehearsal')
+    return { ...totals, figures: totals.figures.filter(({ year }) => year <= yearOf(fold) - lags[0]) };
+  // A stand-in has no published figures, so its own hidden yields give them.
+  const standIn = rowsIn(fold, Role.unlabelled, Role.record);
+  const figures = lags.flatMap((lag) => {
+    const rows = standIn.filter((row) => table.year[row] === yearOf(fold) - lag);
+    return rows.length > 0
+      ? { group: WHOLE_TARGET, year: yearOf(fold) - lag, yield: mean(pick(table.yield, rows)) }
+      : [];
+  });
+  return { figures, column: null };
+}
+
+/** Takes out each cell's mean error. What is left is enlarged, since the cell's own rows set that mean. */
+function withoutOffsets(predicted: Float64Array, actual: Float64Array, cells: readonly string[]): Float64Array {
+  const anchored = predicted.slice();
+  for (const members of groupPositions(cells).values()) {
+    const count = members.length;
+    if (count < 2) continue;
+    const offset = mean(members.map((at) => predicted[at] - actual[at]));
+    for (const at of members)
+      anchored[at] = actual[at] + (predicted[at] - actual[at] - offset) * Math.sqrt(count / (count - 1));
+  }
+  return anchored;
+}
+
+function typicalDistance(problem: Problem, asked: readonly number[]): number {
+  const familiar = describeFamiliar(takeRows(problem.table, knownRows(problem)));
+  return quantile(distancesFrom(familiar, matrixOf(takeRows(problem.table, asked))), 0.5);
+}
+
+export async function runHindcast(
+  problem: Problem,
+  design: Design,
+  plan: Plan,
+  totals: Totals | undefined,
+  executor: Executor,
+): Promise<Hindcast> {
+  const { table } = problem;
+  const { basis, forward, folds } = design;
+  const asked = folds.map(askedRows);
+  const gather = (predictions: readonly Float64Array[]): Float64Array =>
+    Float64Array.from(asked.flatMap((rows, at) => [...pick(predictions[at], rows)]));
+  const baseline = async (method: string): Promise<Float64Array> =>
+    gather(await runDesign(design, { method, settings: {}, seed: 0 }, inlineExecutor()));
+  const [raw, byMean, byTrend] = await Promise.all([
+    runDesign(design, plan, executor, totals !== undefined),
+    baseline('mean'),
+    baseline('trend'),
+  ]);
+  const levelled = raw.map((predictions, at) => {
+    if (!totals || !forward) return predictions;
+    const { figures, column } = pastFigures(problem, design, folds[at], totals);
+    const factors = anchorFactors(fitAnchors(folds[at], predictions, figures, column, false), table);
+    return predictions.map((value, row) => value * factors[row].factor);
+  });
+  const rows = asked.flat();
+  const [actual, predicted] = [pick(table.yield, rows), gather(levelled)];
+  const groups = totals && groupsOf(table, basis === 'rehearsal' ? null : totals.column);
+  const ratio = (): number =>
+    typicalDistance(problem, askedRows(problem)) / mean(folds.map((fold, at) => typicalDistance(fold, asked[at])));
+  return {
+    basis,
+    forward,
+    rows,
+    actual,
+    predicted,
+    anchored:
+      groups &&
+      withoutOffsets(
+        predicted,
+        actual,
+        rows.map((row) => `${table.year[row]} ${groups[row]}`),
+      ),
+    baselines: { mean: byMean, trend: byTrend },
+    remoteness: basis === 'target records' ? 1 : Math.min(Math.max(ratio() || 1, 1), 4),
+  };
+}

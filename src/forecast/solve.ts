@@ -1,0 +1,98 @@
+// From a problem to a calibrated model and its predictions. A forecast does this once, an evaluation many times.
+import { distinctSorted } from '../base/arrays.ts';
+import type { Executor } from '../base/tasks.ts';
+import { bestDesign, type Design, rehearsalDesign } from '../evaluate/designs.ts';
+import { fitTuned } from '../evaluate/hindcast.ts';
+import { type Plan, withUsablePredictors } from '../evaluate/plan.ts';
+import { askedRows, knownRows, type Problem, Role, rowsIn, textColumn } from '../evaluate/problem.ts';
+import type { Diagnostics } from '../methods/method.ts';
+import { findMethod } from '../methods/registry.ts';
+import { type ModelNode, predictNode } from '../model/node.ts';
+import { regionKeys, selectPredictors, takeRows } from '../table/rows.ts';
+import { type Anchors, fitAnchors } from './anchors.ts';
+import { calibrate } from './intervals.ts';
+import { applyModel, type Model, type Prediction } from './model.ts';
+import { describeFamiliar } from './novelty.ts';
+import { type Hindcast, runHindcast, type Totals } from './residuals.ts';
+
+export interface Request {
+  readonly plan: Plan;
+  /** The intervals' level; without one there is no hindcast. */
+  readonly level?: number;
+  readonly totals?: Totals;
+  /** The column whose groups will be totalled. */
+  readonly by?: string;
+}
+
+export interface Solution {
+  readonly model: Model;
+  readonly predictions: readonly Prediction[];
+  readonly diagnostics: Diagnostics;
+  /** The test on the target's records, if there was one, and then any test for domains that have none. */
+  readonly hindcasts: readonly Hindcast[];
+}
+
+function designsFor(problem: Problem, { method, seed }: Plan): Design[] {
+  const best = bestDesign(problem, seed);
+  if (best?.basis !== 'target records') return best ? [best] : [];
+  const { domain } = problem.table;
+  const recorded = new Set(rowsIn(problem, Role.record).map((row) => domain[row]));
+  if (askedRows(problem).every((row) => recorded.has(domain[row])) || findMethod(method).family === 'few-label')
+    return [best];
+  const rehearsal = rehearsalDesign(problem, seed, 0);
+  return rehearsal ? [best, rehearsal] : [best];
+}
+
+function anchorsFor(problem: Problem, root: ModelNode, { figures, column }: Totals): Anchors {
+  const rows = rowsIn(problem, Role.unlabelled, Role.asked, Role.unseen);
+  const predicted = new Float64Array(problem.table.count);
+  for (const [at, value] of predictNode(root, takeRows(problem.table, rows)).entries())
+    predicted[rows[at]] = Math.max(value, 0);
+  return fitAnchors(problem, predicted, figures, column, true);
+}
+
+export async function solveProblem(
+  posed: Problem,
+  { plan, level, totals, by }: Request,
+  executor: Executor,
+): Promise<Solution> {
+  const isBaseline = findMethod(plan.method).family === 'baseline';
+  const problem = isBaseline ? { ...posed, table: selectPredictors(posed.table, []) } : withUsablePredictors(posed);
+  const { table } = problem;
+  const designs = level === undefined ? [] : designsFor(problem, plan);
+  const fitting = fitTuned(problem, plan, executor);
+  const testing = Promise.all(designs.map((design) => runHindcast(problem, design, plan, totals, executor)));
+  // A fault of the real fit is the one to report, so the hindcast's waits its turn.
+  testing.catch(() => {});
+  const { node: root, diagnostics = {} } = await fitting;
+  const anchors = totals ? anchorsFor(problem, root, totals) : null;
+  const hindcasts = await testing;
+  const known = takeRows(table, knownRows(problem));
+  const years = distinctSorted(known.year);
+  const regions = regionKeys(table);
+  const model: Model = {
+    method: plan.method,
+    settings: plan.settings,
+    unit: table.unit,
+    predictors: table.predictors,
+    root,
+    regions: [
+      ...new Set(rowsIn(problem, Role.source, Role.record, Role.unlabelled, Role.asked).map((row) => regions[row])),
+    ],
+    years: [years[0], years[years.length - 1]],
+    familiar: describeFamiliar(known),
+    calibration:
+      level === undefined
+        ? null
+        : calibrate(problem, hindcasts, level, by === undefined ? undefined : textColumn(table, by, '--by')),
+    anchors,
+  };
+  const pseudoLabels = new Map(
+    diagnostics.pseudoLabels?.flatMap(({ rows, labels }) => rows.map((row, at) => [row, labels[at]] as const)),
+  );
+  const predictions = applyModel(model, table, askedRows(problem)).map((prediction) => {
+    const pseudoLabel = pseudoLabels.get(prediction.row);
+    return pseudoLabel === undefined ? prediction : { ...prediction, pseudoLabel };
+  });
+  return { model, predictions, diagnostics, hindcasts };
+}
