@@ -2,15 +2,22 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, RunError } from '../base/errors.ts';
 import { VERSION } from '../base/version.ts';
+import { addDemoCommand } from './commands/demo.ts';
+import { addEvaluateCommand } from './commands/evaluate.ts';
 import { addExtractCommand } from './commands/extract.ts';
 import { addFetchCommand } from './commands/fetch.ts';
+import { addForecastCommand } from './commands/forecast.ts';
+import { addMethodsCommand } from './commands/methods.ts';
+import { addPredictCommand } from './commands/predict.ts';
+import { addSampleCommand } from './commands/sample.ts';
 import { addTableCommand } from './commands/table.ts';
 
 const program = new Command('yieldbridge')
   .description('Predict crop yield where harvest records are few or missing.')
   .version(VERSION)
   .exitOverride();
-for (const add of [addTableCommand, addExtractCommand, addFetchCommand]) add(program);
+const modelling = [addDemoCommand, addForecastCommand, addPredictCommand, addEvaluateCommand, addSampleCommand];
+for (const add of [...modelling, addTableCommand, addExtractCommand, addFetchCommand, addMethodsCommand]) add(program);
 
 try {
   await program.parseAsync();

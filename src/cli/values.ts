@@ -37,3 +37,11 @@ export function pair(text: string, earlier: Record<string, string> = {}): Record
 export function pairs(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   return list(text).reduce((all, item) => pair(item, all), earlier);
 }
+
+/** `name=1,2`; the option may be repeated. */
+export function choices(text: string, earlier: Record<string, string[]> = {}): Record<string, string[]> {
+  return {
+    ...earlier,
+    ...Object.fromEntries(Object.entries(pair(text)).map(([name, values]) => [name, list(values)])),
+  };
+}

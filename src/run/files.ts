@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { InputError } from '../base/errors.ts';
 
 /** Runs a file operation, turning the system's refusal (no such file, no permission, a full disk) into a message. */
@@ -40,4 +40,13 @@ export function writeWhole(files: readonly (readonly [path: string, content: str
   } finally {
     for (const path of partial.filter((name) => existsSync(name))) rmSync(path);
   }
+}
+
+/** Writes the files that have content into a folder, and returns their paths. */
+export function writeFolder(folder: string, files: Readonly<Record<string, string | undefined>>): string[] {
+  const present = Object.entries(files).flatMap(([name, content]) =>
+    content === undefined ? [] : [[join(folder, name), content] as const],
+  );
+  writeWhole(present);
+  return present.map(([path]) => path);
 }

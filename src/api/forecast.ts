@@ -1,0 +1,15 @@
+export { type DemoOptions, type DemoResult, demo } from '../commands/demo.ts';
+export { type EvaluateOptions, type EvaluateResult, evaluate } from '../commands/evaluate.ts';
+export { type ForecastOptions, type ForecastResult, forecast } from '../commands/forecast.ts';
+export type { TableInput } from '../commands/inputs.ts';
+export { type MethodDescription, methods } from '../commands/methods.ts';
+export { loadModel, saveModel } from '../commands/model-files.ts';
+export { type PredictOptions, type PredictResult, predict } from '../commands/predict.ts';
+export { type SampledRow, type SampleOptions, type SampleResult, sample } from '../commands/sample.ts';
+export type { KnownTotal } from '../forecast/anchors.ts';
+export type { GroupTotal } from '../forecast/group-totals.ts';
+export type { Flag, Model, Prediction } from '../forecast/model.ts';
+export type { Ranked } from '../forecast/ranking.ts';
+export type { Metric, PairedDifference, PseudoLabelScore, Summary, TrialMetric } from '../forecast/study-scores.ts';
+export type { Verdict } from '../forecast/verdict.ts';
+export { type Shift, type SimulationOptions, simulate } from '../simulate/simulate.ts';

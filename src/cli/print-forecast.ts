@@ -1,0 +1,62 @@
+import { counted, listed } from '../base/wording.ts';
+import type { ForecastResult } from '../commands/forecast.ts';
+import type { Reading } from '../table/table.ts';
+import { digitsFor, fixed, paragraphs, textTable } from './text-table.ts';
+
+const SHOWN = 10;
+
+export function readingLines({ ignored, notes }: Reading): string[] {
+  return [
+    ...(ignored.length > 0
+      ? [`Ignored columns: ${listed(ignored.map(({ column, reason }) => `${column} (${reason})`))}.`]
+      : []),
+    ...notes,
+  ];
+}
+
+export function filesLine(files: readonly string[]): string | false {
+  return files.length > 0 && `Wrote ${files.join(', ')}`;
+}
+
+export function forecastText(result: ForecastResult): string {
+  const { model, counts, verdict, totals, ranking, predictions, diagnostics } = result;
+  const digits = Math.max(digitsFor(predictions[0].predicted) - 1, 0);
+  const latest = totals?.filter(({ year }) => year === totals.at(-1)?.year).slice(0, SHOWN);
+  const bases = [...new Set(predictions.flatMap(({ basis }) => basis ?? []))];
+  const imputed = counts.imputed > 0 ? `; ${counted(counts.imputed, 'blank value')} imputed` : '';
+  return paragraphs(
+    [
+      `Predicted ${counted(counts.predicted, 'row')} with ${model.method}${model.unit.name === 'unknown' ? '' : `, in ${model.unit.name}`}.`,
+      `Learnt from ${counted(counts.source, 'source row')} and ${counted(counts.records, 'target record')}, on ${counted(model.predictors.length, 'predictor')}${imputed}.`,
+      ...(diagnostics.choices ?? []),
+    ],
+    verdict && [
+      verdict.headline,
+      ...verdict.details.map((line) => `- ${line}`),
+      `- Intervals are ${Math.round(1000 * (model.calibration?.level ?? 0)) / 10}%; basis: ${bases.join(', ')}.`,
+    ],
+    latest &&
+      textTable([
+        ['group', 'year', 'yield', 'lower', 'upper', 'production'],
+        ...latest.map((total) => [
+          total.group,
+          String(total.year),
+          ...[total.yield, total.lower, total.upper].map((value) => fixed(value, digits)),
+          fixed(total.production, 0),
+        ]),
+      ]),
+    ranking &&
+      textTable([
+        ['ranking', 'adjusted mean', 'measured', 'pseudo-labelled', 'predicted'],
+        ...ranking
+          .slice(0, SHOWN)
+          .map((entry) => [
+            `${entry.rank}. ${entry.name}`,
+            fixed(entry.adjusted, digits),
+            ...[entry.measured, entry.pseudoLabelled, entry.predicted].map(String),
+          ]),
+      ]),
+    [...readingLines(result.reading), ...result.notes],
+    filesLine(result.files),
+  );
+}

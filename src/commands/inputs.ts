@@ -1,0 +1,74 @@
+// What the modelling commands share: their table, their options and the record of a run.
+import { z } from 'zod';
+import { VERSION } from '../base/version.ts';
+import { PRESETS } from '../methods/registry.ts';
+import type { Reading, Table } from '../table/table.ts';
+import { type ReadOptions, readTable } from './read-table.ts';
+
+/** A file, several files to stack, or a table in memory. */
+export type TableInput = string | readonly string[] | Table;
+
+export function filesOf(input: TableInput): string[] {
+  return typeof input === 'object' && 'count' in input ? [] : [input].flat();
+}
+
+/** `named` are columns that options refer to; they are carried as text even where they hold numbers. */
+export async function loadTable(
+  input: TableInput,
+  options: ReadOptions,
+  named: readonly (string | null | undefined)[] = [],
+): Promise<{ table: Table; reading: Reading }> {
+  if (typeof input === 'object' && 'count' in input)
+    return { table: input, reading: { files: [], ignored: [], notes: [] } };
+  return readTable(input, {
+    ...options,
+    carry: [...(options.carry ?? []), ...named.filter((name) => typeof name === 'string')],
+  });
+}
+
+export const seedSchema: z.ZodOptional<z.ZodInt> = z
+  .int()
+  .min(0)
+  .max(2 ** 32 - 2)
+  .optional();
+const domains = z.array(z.string()).min(1).optional();
+
+export const fitSchema = z.object({
+  source: domains,
+  target: domains,
+  set: z.record(z.string(), z.unknown()).optional(),
+  preset: z.enum(PRESETS).optional(),
+  intervals: z.boolean().optional(),
+  level: z.number().min(0.5).max(0.999).optional(),
+  seed: seedSchema,
+  out: z.string().min(1).optional(),
+});
+
+/** Where and how a run went, which has no bearing on its result. */
+const INCIDENTAL = ['signal', 'onProgress', 'threads', 'executor', 'sbatch', 'jobs', 'out'];
+
+/** The options that reproduce a run, in the form that `--config` reads. */
+export function reproducingOptions(options: object): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(options).filter(([name, value]) => !INCIDENTAL.includes(name) && value !== undefined),
+  );
+}
+
+export function runRecord(
+  command: string,
+  options: { readonly seed?: number },
+  reading: Reading,
+  details: object,
+): string {
+  const { files, ignored, notes } = reading;
+  const record = {
+    version: VERSION,
+    command,
+    options: reproducingOptions(options),
+    seed: options.seed ?? 0,
+    inputs: files,
+    reading: { ignored, notes },
+    ...details,
+  };
+  return `${JSON.stringify(record, null, 2)}\n`;
+}

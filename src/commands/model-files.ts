@@ -1,0 +1,18 @@
+import { readFileSync, statSync } from 'node:fs';
+import { InputError } from '../base/errors.ts';
+import type { Model } from '../forecast/model.ts';
+import { onFile, writeWhole } from '../run/files.ts';
+import { decodeModel, encodeModel, MOST_MODEL_BYTES } from '../store/model-file.ts';
+
+export async function saveModel(model: Model, file: string): Promise<void> {
+  writeWhole([[file, encodeModel(model)]]);
+}
+
+export async function loadModel(file: string): Promise<Model> {
+  if (onFile(file, () => statSync(file)).size > MOST_MODEL_BYTES)
+    throw new InputError('a model file is at most 500 MB, so this is not one.', { file });
+  return decodeModel(
+    onFile(file, () => readFileSync(file, 'utf8')),
+    file,
+  );
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { checkOptions } from '../base/options.ts';
+import { chooseSample, type SampleRequest } from '../forecast/sample.ts';
+import { refuseOverwritingInputs, writeWhole } from '../run/files.ts';
+import type { Reading } from '../table/table.ts';
+import { filesOf, fitSchema, loadTable, type TableInput } from './inputs.ts';
+import type { ReadOptions } from './read-table.ts';
+import { fields, recordsCsv, withCarried } from './result-tables.ts';
+
+export interface SampleOptions extends SampleRequest, ReadOptions {
+  /** The CSV file to write. Without it nothing is written. */
+  readonly out?: string;
+}
+
+export interface SampledRow {
+  /** The row of the table. */
+  readonly row: number;
+  readonly region: string;
+  readonly year: number;
+  readonly domain: string;
+  /** From 1. If the harvest must stop early, follow this order. */
+  readonly order: number;
+}
+
+export interface SampleResult {
+  readonly chosen: readonly SampledRow[];
+  readonly reading: Reading;
+  readonly files: readonly string[];
+}
+
+const schema = fitSchema.pick({ target: true, seed: true, out: true }).extend({ count: z.int().min(1).max(10_000) });
+
+/** Chooses which rows without a yield to measure next. */
+export async function sample(input: TableInput, options: SampleOptions): Promise<SampleResult> {
+  const { out, ...request } = checkOptions(schema, options);
+  if (out) refuseOverwritingInputs([out], filesOf(input));
+  const { table, reading } = await loadTable(input, options);
+  const chosen = chooseSample(table, request).map((row, at) => ({
+    row,
+    region: table.region[row],
+    year: table.year[row],
+    domain: table.domain[row],
+    order: at + 1,
+  }));
+  if (out) writeWhole([[out, recordsCsv(chosen, withCarried(fields('region', 'year', 'domain', 'order'), table))]]);
+  return { chosen, reading, files: out ? [out] : [] };
+}

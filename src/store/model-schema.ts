@@ -1,0 +1,103 @@
+// The shape of a saved model. Format 1; a change that an older reader would misread needs a new number.
+import { z } from 'zod';
+import type { Band } from '../forecast/intervals.ts';
+import type { Model } from '../forecast/model.ts';
+import type { ModelNode } from '../model/node.ts';
+import type { Step } from '../steps/step.ts';
+import { YIELD_UNITS } from '../table/units.ts';
+
+const allFinite = (values: Float32Array | Float64Array): boolean => values.every(Number.isFinite);
+const doubles = z.instanceof(Float64Array).refine(allFinite);
+const singles = z.instanceof(Float32Array).refine(allFinite);
+const integers = z.instanceof(Int32Array);
+const number = z.number();
+const count = z.int().min(0);
+const names = z.array(z.string());
+const widths = z.array(z.int().min(1).max(2048)).max(8);
+const moments = { means: doubles, deviations: doubles };
+const tagged = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> =>
+  z.object({ type: z.literal(type), ...shape }) as z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape>;
+
+const step: z.ZodType<Step> = z.discriminatedUnion('type', [
+  tagged('bands', { floors: doubles, pairs: z.array(z.tuple([count, count])) }),
+  tagged('flag', { domains: z.array(names) }),
+  tagged('flights', { flights: names, moments: z.array(z.object(moments)), pooled: z.object(moments) }),
+  tagged('impute', { means: doubles }),
+  tagged('normals', { regions: names, normals: singles, overall: doubles, reliability: doubles }),
+  tagged('scale', { ...moments, yieldMean: number, yieldDeviation: number }),
+  tagged('select', { predictors: names }),
+  tagged('trend', { slope: number, origin: number }),
+]);
+
+const recurrence = z.object({
+  periods: z.int().min(2).max(1000),
+  variables: z.int().min(1),
+  statics: count,
+  units: widths.min(1),
+});
+
+const node: z.ZodType<ModelNode> = z.lazy(() =>
+  z.discriminatedUnion('type', [
+    tagged('step', { step, inner: node }),
+    tagged('ensemble', { combine: z.enum(['sum', 'median']), members: z.array(node).min(1), weights: z.array(number) }),
+    tagged('kernel', { scales: doubles, centres: singles, alpha: doubles, slopes: doubles, intercept: number }),
+    tagged('levels', { regions: names, regionValues: doubles, domains: names, domainValues: doubles, overall: number }),
+    tagged('network', {
+      architecture: z.object({
+        inputs: z.int().min(1),
+        recurrence: recurrence.optional(),
+        encoder: widths,
+        head: widths,
+      }),
+      columns: integers,
+      parameters: z.array(singles),
+    }),
+    tagged('trees', {
+      base: number,
+      rate: number,
+      roots: integers,
+      column: z.instanceof(Int16Array),
+      value: singles,
+      right: integers,
+    }),
+  ]),
+);
+
+const band: z.ZodType<Band> = z.object({
+  basis: z.enum(['target records', 'rehearsal', 'source only']),
+  halfWidth: number,
+  anchoredHalfWidth: number,
+  shared: number,
+  own: number,
+  freedom: number,
+});
+
+export const modelSchema: z.ZodType<Model> = z.object({
+  method: z.string(),
+  settings: z.record(z.string(), z.unknown()),
+  unit: z.object({ name: z.enum(YIELD_UNITS), tonnesPerHectare: number.nullable() }),
+  predictors: names,
+  root: node,
+  regions: names,
+  years: z.tuple([number, number]),
+  familiar: z.object({ ...moments, landmarks: singles, reach: number }),
+  calibration: z
+    .object({
+      level: number,
+      domains: names,
+      trials: names.nullable(),
+      local: band.nullable(),
+      otherYear: band.nullable(),
+      elsewhere: band,
+    })
+    .nullable(),
+  anchors: z
+    .object({
+      column: z.string().nullable(),
+      groups: z.array(z.object({ name: z.string(), years: z.array(number), factors: z.array(number), level: number })),
+    })
+    .nullable(),
+});
