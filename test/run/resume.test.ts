@@ -1,0 +1,35 @@
+import { readdirSync, rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { JOBS, watched, writeTile } from './long-jobs.ts';
+
+test.each(Object.keys(JOBS))('%s, killed halfway, does only the rest and writes the same files', async (name) => {
+  const job = await JOBS[name]();
+  const unbroken = await watched(job);
+  expect(unbroken.status, unbroken.stderr).toBe(0);
+  const entries = readdirSync(job.cwd);
+  rmSync(join(job.cwd, 'out'), { recursive: true });
+
+  const half = unbroken.tasks.length >> 1;
+  expect(half).toBeGreaterThan(2);
+  const killed = await watched(job, [], { KILL_AT: String(half + 1) });
+  expect(killed.status).toBe(-1);
+  expect(Object.values(killed.files).filter(Boolean)).toEqual([]);
+
+  const resumed = await watched(job);
+  expect(resumed.tasks).toHaveLength(unbroken.tasks.length - half);
+  expect(resumed.files).toEqual(unbroken.files);
+  expect(readdirSync(job.cwd)).toEqual(entries);
+});
+
+test('rasters that change after the kill are read again, though name, size and date are the same', async () => {
+  const job = await JOBS.extract();
+  const redate = () => {
+    for (const name of readdirSync(join(job.cwd, 'rasters'))) utimesSync(join(job.cwd, 'rasters', name), 1e9, 1e9);
+  };
+  redate();
+  expect((await watched(job, [], { KILL_AT: '8' })).status).toBe(-1);
+  for (let tile = 0; tile < 8; tile++) writeTile(job.cwd, tile, () => 42);
+  redate();
+  expect((await watched(job)).files['series.csv']).toMatch(/^long,.*,42,1\nshort,.*,42,1$/m);
+});
