@@ -3,19 +3,12 @@ import { z } from 'zod';
 import { InputError } from '../base/errors.ts';
 import { checkOptions } from '../base/options.ts';
 import { listed } from '../base/wording.ts';
-import {
-  checkMeasures,
-  FRAME_ROLES,
-  type Frame,
-  type FrameOptions,
-  faultAt,
-  type Measure,
-  readFrame,
-} from '../formats/frame.ts';
+import { checkMeasures, FRAME_ROLES, type Frame, type FrameOptions, faultAt, readFrame } from '../formats/frame.ts';
 import { refuseYieldCopies, settleYields, unitOf, type YieldOptions } from '../formats/frame-yields.ts';
 import { checkNames, findRoles, missingRole } from '../formats/roles.ts';
 import { type SheetOptions, withSheet } from '../formats/sheet.ts';
 import { quantileOf, scalesDiffer, sortedKnown } from '../table/plausible.ts';
+import type { Measure } from '../table/records.ts';
 import type { Reading, Table } from '../table/table.ts';
 import { YIELD_UNITS, type YieldUnit } from '../table/units.ts';
 

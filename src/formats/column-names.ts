@@ -1,11 +1,17 @@
 import type { YieldUnitName } from '../table/units.ts';
 
-/** A header without case, punctuation or a bracketed unit: "Grain Yield (t/ha)" is `grainyield`. */
-export function squashed(header: string): string {
+/** A header as a variable's name: "tmax (deg c)" is `tmax`, and "Red Edge" is `red_edge`. */
+export function plainHeader(header: string): string {
   return header
     .toLowerCase()
     .replace(/(?<=\S)\s*[([].*[)\]]$/, '')
-    .replace(/[^\p{L}\p{N}]/gu, '');
+    .replace(/[^\p{L}\p{N}]+/gu, '_')
+    .replace(/^_|_$/g, '');
+}
+
+/** A header without case, punctuation or a bracketed unit: "Grain Yield (t/ha)" is `grainyield`. */
+export function squashed(header: string): string {
+  return plainHeader(header).replaceAll('_', '');
 }
 
 const words = (text: string): string[] => text.split(/\s+/);
@@ -19,7 +25,9 @@ export const ROLE_NAMES = {
   domain: words('domain trial experiment'),
   lat: words('lat latitude'),
   lon: words('lon longitude long lng'),
-  area: words('area harvestarea harvestedarea areaharvested areaha croparea hectares'),
+  area: words(
+    'area harvestarea harvestedarea areaharvested areaha croparea hectares acres harvestedacres acresharvested',
+  ),
   production: words('production'),
   date: words('date time datetime timestamp systemtimestart imagedate flightdate'),
   start: words('start startdate'),
@@ -49,7 +57,12 @@ const LABELS = new Set([
 /** Identifiers, field-book columns and amounts harvested: numbers, maybe, but they predict only when named. */
 export function isLabel(header: string): boolean {
   const pattern = /^(note|production|prod)([\s_.]|$)|[\s_.](id|code|fips|ansi|production)$/i;
-  return LABELS.has(squashed(header)) || pattern.test(header);
+  return LABELS.has(squashed(header)) || (pattern.test(header) && !/^(?!note_).*_value$/.test(header));
+}
+
+/** The share of a zone that had values, which `extract` writes beside them. */
+export function isShare(header: string): boolean {
+  return /(^|_)valid$/i.test(header);
 }
 
 /** What pandas, R, GIS programs and Earth Engine add to a table that they save. */

@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors.ts';
 import { counted } from '../base/wording.ts';
 import { blankFills, fillNote } from '../table/fill-values.ts';
+import { emptyRecords, MEASURES, type Measure, type Records } from '../table/records.ts';
 import { cellText, isMissing, looksNumeric } from './cells.ts';
 import { isLabel, isRowIndex, type Role } from './column-names.ts';
 import { columnsNamed, type Roles, roleText, rowFilter, type Selection } from './roles.ts';
@@ -10,23 +11,13 @@ import type { Sheet } from './sheet.ts';
 const MOST_ROWS = 2_000_000;
 const MOST_CELLS = 100_000_000;
 
-export const MEASURES = ['yield', 'lat', 'lon', 'area', 'production'] as const;
-export type Measure = (typeof MEASURES)[number];
 export const FRAME_ROLES: readonly Role[] = ['region', 'year', 'domain', ...MEASURES];
 
-/** One file of regions or region-years, column by column. Numbers are NaN and text is empty where blank. */
-export interface Frame extends Record<Measure, number[]> {
-  readonly file: string;
+/** A file's records, with how they were read. */
+export interface Frame extends Records {
   readonly header: readonly string[];
   readonly roles: Roles;
   readonly sha256: string;
-  readonly lines: number[];
-  readonly region: string[];
-  readonly year: number[];
-  readonly domain: string[];
-  /** By name, in lower case. */
-  readonly predictors: Map<string, number[]>;
-  readonly carried: Map<string, string[]>;
   readonly ignored: { column: string; reason: string }[];
   readonly notes: string[];
 }
@@ -74,7 +65,13 @@ interface Column {
   texts?: string[];
 }
 
-function otherColumns(sheet: Sheet, roles: Roles, options: FrameOptions, ignored: Frame['ignored']): Column[] {
+function otherColumns(
+  sheet: Sheet,
+  roles: Roles,
+  options: FrameOptions,
+  labels: readonly string[],
+  ignored: Frame['ignored'],
+): Column[] {
   const { header } = sheet;
   const [dropped, carry, named] = [options.ignore, options.carry, options.predictWith].map((names) =>
     columnsNamed(header, names),
@@ -93,27 +90,31 @@ function otherColumns(sheet: Sheet, roles: Roles, options: FrameOptions, ignored
       return [];
     }
     if (named.has(at)) return [{ at, name, numbers: [] }];
-    const kind = parts.has(at) || isLabel(written) ? 'text' : kindOf(sheet, at);
+    const kind = parts.has(at) || isLabel(written) || labels.includes(written) ? 'text' : kindOf(sheet, at);
     return [{ at, name, numbers: kind === 'text' ? undefined : [], texts: kind === 'numbers' ? undefined : [] }];
   });
 }
 
-/** Reads a sheet whose rows are regions or region-years. `keep` is a layout's own test of each row. */
+/** Reads a sheet whose rows are regions or region-years. `labels` are further headers that do not predict. */
 export async function readFrame(
   sheet: Sheet,
   roles: Roles,
   options: FrameOptions,
-  keep: (row: Row) => boolean = () => true,
+  labels: readonly string[] = [],
 ): Promise<Frame> {
   const { file, header, notes } = sheet;
   const ignored: Frame['ignored'] = [];
-  const others = otherColumns(sheet, roles, options, ignored);
-  const measures: Record<Measure, number[]> = { yield: [], lat: [], lon: [], area: [], production: [] };
-  const [lines, year, region, domain]: [number[], number[], string[], string[]] = [[], [], [], []];
+  const others = otherColumns(sheet, roles, options, labels, ignored);
+  const records = emptyRecords(file);
+  const { lines, year, region, domain, predictors, carried, unwanted } = records;
   const isWanted = rowFilter(sheet, roles, options);
   const mostRows = Math.min(MOST_ROWS, Math.floor(MOST_CELLS / header.length));
   const sha256 = await sheet.each((row) => {
-    if (!isWanted(row) || !keep(row)) return;
+    if (!isWanted(row)) {
+      unwanted.region.push(roleText(row, roles.region));
+      unwanted.domain.push(roleText(row, roles.domain));
+      return;
+    }
     if (lines.push(row.line) > mostRows)
       throw new InputError(`more than ${counted(mostRows, 'row')} of this width. Keep fewer with --where.`, { file });
     const name = roleText(row, roles.region);
@@ -121,7 +122,7 @@ export async function readFrame(
     region.push(name);
     year.push(yearIn(row, roles.year[0] ?? -1));
     domain.push(roleText(row, roles.domain));
-    for (const measure of MEASURES) measures[measure].push(row.number(roles[measure][0] ?? -1));
+    for (const measure of MEASURES) records[measure].push(row.number(roles[measure][0] ?? -1));
     for (const column of others) {
       if (!column.texts) {
         column.numbers?.push(row.number(column.at));
@@ -137,14 +138,18 @@ export async function readFrame(
       if (Number.isFinite(value)) column.texts = undefined;
     }
   });
-  const predictors = new Map(others.flatMap(({ name, numbers }) => (numbers ? [[name, numbers]] : [])));
-  const carried = new Map(others.flatMap(({ name, numbers, texts }) => (!numbers && texts ? [[name, texts]] : [])));
-  for (const [name, values] of [...Object.entries(measures), ...predictors]) {
+  for (const { name, numbers, texts } of others) {
+    const joined = name.replace(/\s+/g, '_');
+    if (numbers && predictors.has(joined))
+      throw new InputError('two columns have this name.', { file, column: joined });
+    if (numbers) predictors.set(joined, numbers);
+    else if (texts) carried.set(name, texts);
+  }
+  for (const [name, values] of [...MEASURES.map((measure) => [measure, records[measure]] as const), ...predictors]) {
     const fills = blankFills(values);
     if (fills.size > 0) notes.push(`${file}, ${fillNote(name, fills)}`);
   }
-  const frame = { file, header, roles, sha256, lines, region, year, domain, ...measures };
-  return { ...frame, predictors, carried, ignored, notes };
+  return { ...records, header, roles, sha256, ignored, notes };
 }
 
 export function faultAt(frame: Frame, row: number, role: Role, message: string): InputError {

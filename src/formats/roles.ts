@@ -75,14 +75,20 @@ export function roleText(row: Row, columns: readonly number[]): string {
   return parts.includes('') ? '' : parts.join('-');
 }
 
+/** Whether a cell is `value`, or one of `a|b`, in any case. */
+export function valueTest(value: string): (text: string) => boolean {
+  const plain = (text: string): string => text.toLowerCase().replace(/^(\d+)\.0+$/, '$1');
+  const allowed = new Set([value, ...value.split('|')].map((text) => plain(text.trim())));
+  return (text) => allowed.has(plain(text));
+}
+
 /** The test of `--where`, for the columns that this file has. */
 export function rowFilter({ header }: Sheet, roles: Roles, { where = {} }: Selection): (row: Row) => boolean {
   const tests = Object.entries(where).flatMap(([name, value]) => {
     const role = Object.hasOwn(roles, name.toLowerCase()) ? roles[name.toLowerCase() as Role] : [];
     const columns = role.length > 0 ? role : [...columnsNamed(header, [name])];
-    const plain = (text: string): string => text.toLowerCase().replace(/^(\d+)\.0+$/, '$1');
-    const allowed = new Set([value, ...value.split('|')].map((text) => plain(text.trim())));
-    return columns.length === 0 ? [] : [(row: Row) => allowed.has(plain(roleText(row, columns)))];
+    const isAllowed = valueTest(value);
+    return columns.length === 0 ? [] : [(row: Row) => isAllowed(roleText(row, columns))];
   });
   return tests.length === 0 ? () => true : (row) => tests.every((test) => test(row));
 }

@@ -36,6 +36,32 @@ export class Row {
     return this.cells ? this.cells[column] : this.source.slice(this.bounds[column], this.bounds[column + 1] - 1);
   }
 
+  /**
+   * Equal for equal cells, and different for others. Short codes and dates become numbers, in base 13, which a map
+   * finds much faster than text.
+   */
+  key(column: number): Cell {
+    if (this.cells || column < 0) return String(this.raw(column));
+    const { source } = this;
+    const from = this.bounds[column];
+    const to = this.bounds[column + 1] - 1;
+    if (from === to || to - from > 14) return source.slice(from, to);
+    let key = 0;
+    for (let at = from; at < to; at++) {
+      const code = source.charCodeAt(at);
+      if (code >= ZERO - 1 && code <= ZERO + 9) key = key * 13 + (code - ZERO + 3);
+      else if (code === MINUS) key = key * 13 + 1;
+      else return source.slice(from, to);
+    }
+    return key;
+  }
+
+  endsInDigit(): boolean {
+    if (this.cells) return /\d$/.test(String(this.cells[this.width - 1]).slice(-1));
+    const code = this.source.charCodeAt(this.bounds[this.width] - 2);
+    return code >= ZERO && code <= ZERO + 9;
+  }
+
   text(column: number): string {
     return cellText(this.raw(column));
   }

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { setImmediate as turn } from 'node:timers/promises';
 import { InputError } from '../base/errors.ts';
 import { counted } from '../base/wording.ts';
 import { onFile } from '../run/files.ts';
 import { type Cell, cellText, type DecimalMark, looksNumeric, provenMark } from './cells.ts';
 import { openDelimited } from './delimited.ts';
 import { findHeader } from './header-row.ts';
+import { openPacked } from './packed.ts';
+import { pause } from './pause.ts';
 import { type Grid, Row } from './row.ts';
 
 const MOST_BYTES = 4 * 2 ** 30;
@@ -29,6 +30,8 @@ export interface Sheet {
   /** The first rows under the header. */
   readonly sample: readonly (readonly Cell[])[];
   readonly notes: string[];
+  /** Counts of the rows that a layout passed over, by reason. */
+  readonly tallies: Map<string, number>;
   /** Visits the rows under the header, and returns the file's SHA-256. It can be called once. */
   each(visit: (row: Row) => void): Promise<string>;
 }
@@ -62,10 +65,10 @@ function checkHeader(header: readonly string[], file: string, row: number): void
 }
 
 /** Blank rows, the header again (files pasted together), and remarks such as "Source: …" are not data. */
-function isData(row: Row, remarks: number[]): boolean {
+function isData(row: Row, remarks: number[], mayRepeat: boolean): boolean {
   const { header } = row;
-  // Nearly every row is settled here, by a number in its last cell.
-  if (row.width === header.length && Number.isFinite(row.tryNumber(row.width - 1))) return true;
+  // Nearly every row is settled here, by the digit at its end; `mayRepeat` says that the header has one too.
+  if (row.width === header.length && row.endsInDigit() && !(mayRepeat && row.text(0) === header[0])) return true;
   let filled = 0;
   for (let column = 0; column < row.width && filled < 2; column++) if (row.text(column) !== '') filled++;
   if (filled === 0) return false;
@@ -93,21 +96,23 @@ function sheetOf(file: string, grid: Grid, named: string[], options: SheetOption
   const header = cells.slice(0, cells.findLastIndex((name) => name !== '') + 1);
   checkHeader(header, file, at + 1);
   const sample = grid.head.slice(at + 1).filter((row) => row.filter((cell) => cell !== '').length > 1);
-  const notes = [...(grid.notes ?? [])];
+  const notes = (grid.notes ?? []).map((note) => `${file}: ${note}`);
   return {
     file,
     header,
     titles: grid.head.slice(0, at).map((row) => row.join(grid.delimiter ?? ' ').trim()),
     sample,
     notes,
+    tallies: new Map(),
     async each(visit) {
       const row = new Row(file);
       const stated = options.decimal === 'comma' ? ',' : '.';
       row.header = header;
       row.marks = options.decimal ? header.map(() => stated) : decimalMarks(grid, sample, header.length);
       const remarks: number[] = [];
+      const mayRepeat = /\d$/.test(header[header.length - 1]);
       await grid.scan(row, () => {
-        if (row.line > at + 1 && isData(row, remarks)) visit(row);
+        if (row.line > at + 1 && isData(row, remarks, mayRepeat)) visit(row);
       });
       if (remarks.length > 0)
         notes.push(`${file}: passed over ${counted(remarks.length, 'line')} of remarks, first at row ${remarks[0]}.`);
@@ -124,8 +129,8 @@ export async function withSheet<Result>(
 ): Promise<Result> {
   const descriptor = onFile(file, () => openSync(file, 'r'));
   try {
-    if (fstatSync(descriptor).size > MOST_BYTES)
-      throw new InputError('the file is larger than 4 GB. Split it into several.', { file });
+    const { size } = fstatSync(descriptor);
+    if (size > MOST_BYTES) throw new InputError('the file is larger than 4 GB. Split it into several.', { file });
     const hash = createHash('sha256');
     const readChunk = (): Buffer => {
       const chunk = Buffer.allocUnsafe(2 ** 19);
@@ -139,13 +144,13 @@ export async function withSheet<Result>(
     const first = readChunk();
     async function* chunks(): AsyncGenerator<Buffer> {
       for (let chunk = first; chunk.length > 0; chunk = readChunk()) {
-        await turn();
-        options.signal?.throwIfAborted();
+        await pause(options.signal);
         yield chunk;
       }
     }
     const named = Object.values(options.columns ?? {}).flatMap((names) => names.split('+'));
-    const grid = await openDelimited(file, chunks(), named);
+    const source = { file, size, start: first, chunks: chunks(), pause: () => pause(options.signal) };
+    const grid = (await openPacked(source, named)) ?? (await openDelimited(file, source.chunks, named));
     return await read(sheetOf(file, grid, named, options, () => hash.digest('hex')));
   } finally {
     closeSync(descriptor);

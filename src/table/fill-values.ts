@@ -9,15 +9,18 @@ const WHEN_APART = new Map([
   ...[999, 999.9, 9999, 9999.9, 99999, 999999].map((value) => [value, 5] as const),
 ]);
 
+/** In single precision, in which series are kept. */
+const SUSPECTS = new Map([...ALWAYS, ...WHEN_APART.keys()].map((value) => [Math.fround(value), value]));
+
 /** A cheap first test, for every value read. */
-export function mayBeFill(value: number): boolean {
+function mayBeFill(value: number): boolean {
   if (value > -9 && value < 999) return false;
-  return Math.abs(value) >= 1e19 || ALWAYS.has(value) || WHEN_APART.has(value);
+  return Math.abs(value) >= 1e19 || SUSPECTS.has(Math.fround(value));
 }
 
 /** Whether a value that `mayBeFill` is one, in a column whose other values run from `low` to `high`. */
-export function isFill(value: number, low: number, high: number): boolean {
-  const apart = WHEN_APART.get(value);
+function isFill(value: number, low: number, high: number): boolean {
+  const apart = WHEN_APART.get(SUSPECTS.get(Math.fround(value)) ?? value);
   if (apart === undefined) return true;
   if (low > high) return value <= -99;
   // A handful of close values says little about a column's range.
@@ -27,12 +30,12 @@ export function isFill(value: number, low: number, high: number): boolean {
 }
 
 export function fillNote(column: string, fills: ReadonlyMap<number, number>): string {
-  const each = [...fills].map(([value, count]) => `${value} (${counted(count, 'time')})`);
+  const each = [...fills].map(([value, count]) => `${+value.toPrecision(7)} (${counted(count, 'time')})`);
   return `${column}: took the fill value ${each.join(' and ')} as blank.`;
 }
 
 /** Blanks a column's fill values in place, and counts each. */
-export function blankFills(values: number[] | Float64Array): Map<number, number> {
+export function blankFills(values: number[] | Float32Array): Map<number, number> {
   let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   const suspects: number[] = [];
   for (let at = 0; at < values.length; at++) {
