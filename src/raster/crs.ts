@@ -1,4 +1,5 @@
 import { toProj4 } from 'geotiff-geokeys-to-proj4';
+import { SHIFTED_DATUMS } from './datums.ts';
 import { type Crs, unsupportedCrs } from './grid.ts';
 
 type GeoKeys = Readonly<Record<string, unknown>>;
@@ -17,15 +18,18 @@ export function crsOfGeoKeys(geoKeys: GeoKeys, file: string): Crs {
   const { proj4, errors, conversionParameters, isGCS } = toProj4(hasCode ? { ProjectedCSTypeGeoKey: code } : keys);
   const faults = Object.keys(errors).filter((fault) => fault !== 'bothGCSAndPCSAreSet');
   const unit = conversionParameters.x;
-  if (faults.length > 0 || (isGCS && (unit !== 1 || isProjected)) || !/\+(a|ellps)=/.test(proj4))
+  const SOUTH_ORIENTED = 27;
+  if (
+    faults.length > 0 ||
+    keys.ProjCoordTransGeoKey === SOUTH_ORIENTED ||
+    (isGCS && (unit !== 1 || isProjected)) ||
+    !/\+(a|ellps)=/.test(proj4)
+  )
     throw unsupportedCrs(file, hasCode ? `EPSG:${code}` : String(keys.GTCitationGeoKey ?? 'its keys are incomplete'));
-  // Files hold easting first whatever the official order is, and state their false origin in their own unit.
-  let definition = proj4.replace(/ \+axis=(en|ne)\b/, '');
-  if (unit !== 1) {
-    definition = definition.replace(/(?<=\+[xy]_0=)\S+/g, (origin) => String(Number(origin) * unit));
-    definition += ` +to_meter=${unit}`;
-  }
-  return { definition, file };
+  // Files hold easting first, whatever the official order is.
+  const definition = proj4.replace(/ \+axis=(en|ne)\b/, '') + (unit === 1 ? '' : ` +to_meter=${unit}`);
+  const shifted = SHIFTED_DATUMS.find((datum) => datum.code.test(String(hasCode ? code : keys.GeographicTypeGeoKey)));
+  return { definition: shifted ? `${definition} +towgs84=${shifted.shift}` : definition, file };
 }
 
 export function crsOfEpsg(code: number, file: string): Crs {
