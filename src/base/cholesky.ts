@@ -1,4 +1,4 @@
-import type { Numbers } from './arrays.ts';
+import { type Numbers, tabulate } from './arrays.ts';
 
 /** The lower triangle L of A = L·Lᵀ, row by row. */
 export interface Factor {
@@ -61,4 +61,9 @@ export function logDeterminant({ size, lower }: Factor): number {
   let total = 0;
   for (let at = 0; at < size; at++) total += 2 * Math.log(lower[at * size + at]);
   return total;
+}
+
+/** A square matrix of `size` + 1 rows, without its last row and column. */
+export function leadingSquare(matrix: Numbers, size: number): Float64Array {
+  return tabulate(size * size, (at) => matrix[at + Math.floor(at / size)]);
 }

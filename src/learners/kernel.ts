@@ -2,7 +2,7 @@
 //   k(a, b) = exp(−Σ (scale·(a − b))²) + Σ linear²·a·b + a constant.
 // The Gaussian part is approximated on a few hundred centres (Nyström), so time grows in step with the rows.
 import { leastAt, range, tabulate } from '../base/arrays.ts';
-import { cholesky, logDeterminant, solve, solveUpper } from '../base/cholesky.ts';
+import { cholesky, leadingSquare, logDeterminant, solve, solveUpper } from '../base/cholesky.ts';
 import { buildMatrix, type Matrix, matrixRows } from '../base/matrix.ts';
 import { random } from '../base/random.ts';
 import { addGram, forChunks, gaussianKernel, timesTransposed } from '../wasm/algebra.ts';
@@ -24,17 +24,21 @@ export interface KernelSpec {
   /** Noise variances relative to the Gaussian part's. Of several, the one of greatest evidence is taken. */
   readonly ridges: readonly number[];
   readonly centres: number;
+  /** Each row's group, from 0, such as its year. A group's own effect is estimated, and left out of the model. */
+  readonly groups?: readonly number[];
 }
 
 export interface KernelFit {
   readonly node: KernelNode;
   /** −2 ln of the marginal likelihood, up to a constant, with the overall variance profiled out. */
   readonly deviance: number;
+  readonly groupEffects: Float64Array;
 }
 
 /** Keeps the centres' kernel matrix invertible in single precision. */
 const JITTER = 1e-3;
 const INTERCEPT_DEVIATION = 3;
+const GROUP_DEVIATION = 0.5;
 
 function scaled({ count, width, values }: Matrix, scales: Float64Array): Matrix {
   return buildMatrix(count, width, (row, column) => values[row * width + column] * scales[column]);
@@ -62,7 +66,8 @@ export function fitKernel(
     );
 
   // The yield is the last column, so that one Gram matrix holds ΦᵀΦ, Φᵀy and yᵀy.
-  const size = rank + x.width + 1;
+  const groups = spec.groups?.reduce((most, group) => Math.max(most, group + 1), 0) ?? 0;
+  const size = rank + x.width + groups + 1;
   const gram = new Float64Array((size + 1) ** 2);
   forChunks(x, (chunk, first) => {
     const smooth = timesTransposed(gaussianKernel(scaled(chunk, spec.scales), centres), whitening).values;
@@ -71,12 +76,14 @@ export function fitKernel(
       const weight = weights ? Math.sqrt(weights[first + row]) : 1;
       for (let at = 0; at < rank; at++) values[to++] = weight * smooth[row * rank + at];
       for (let at = 0; at < x.width; at++) values[to++] = weight * spec.linear[at] * chunk.values[row * x.width + at];
+      if (spec.groups) values[to + spec.groups[first + row]] = weight * GROUP_DEVIATION;
+      to += groups;
       values[to++] = weight * INTERCEPT_DEVIATION;
       values[to++] = weight * y[first + row];
     }
     addGram(gram, { count: chunk.count, width: size + 1, values });
   });
-  const square = tabulate(size * size, (at) => gram[at + Math.floor(at / size)]);
+  const square = leadingSquare(gram, size);
   const moments = gram.subarray(size * (size + 1));
   const fits = spec.ridges.map((ridge) => {
     const factor = cholesky(square, size, ridge);
@@ -96,7 +103,19 @@ export function fitKernel(
     slopes: spec.linear.map((spread, at) => spread * effects[rank + at]),
     intercept: INTERCEPT_DEVIATION * effects[size - 1],
   };
-  return { node, deviance };
+  return { node, deviance, groupEffects: effects.slice(rank + x.width, -1).map((effect) => GROUP_DEVIATION * effect) };
+}
+
+/** Treats all predictors alike: `reach` and `linear` are the totals of the squared scales and of the linear variances. */
+export function evenKernel(width: number, reach: number, linear: number): Pick<KernelSpec, 'scales' | 'linear'> {
+  return {
+    scales: tabulate(width, () => Math.sqrt(reach / width)),
+    linear: tabulate(width, () => Math.sqrt(linear / width)),
+  };
+}
+
+export function likeliest(fits: readonly KernelFit[]): KernelFit {
+  return fits[leastAt(fits.map(({ deviance }) => deviance))];
 }
 
 export function predictKernel({ scales, centres, alpha, slopes, intercept }: KernelNode, x: Matrix): Float64Array {

@@ -23,6 +23,8 @@ const PAPER_MEAN_KG_HA = 7300;
 
 /** Rows are positions in one matrix, and `y` holds the yield or current pseudo-label of each. */
 export interface SelfLearner {
+  /** The pool in the order in which it is dealt into thirds. */
+  shuffle(pool: readonly number[], seed: number): readonly number[];
   /** Fits on `rows` and predicts `asked`. */
   predict(rows: readonly number[], y: Float64Array, asked: readonly number[], seed: number): Promise<Float64Array>;
   /** For each candidate, fits on `rows` and that candidate, and predicts it. */
@@ -43,7 +45,7 @@ export async function selfTrain(
     if (pool.length === 0) break;
     const guesses = await learner.predict(known, y, pool, childSeed(seed, round));
     for (const [at, row] of pool.entries()) y[row] = guesses[at];
-    const shuffled = random(seed, 'thirds', round).shuffle([...pool]);
+    const shuffled = learner.shuffle(pool, childSeed(seed, 'thirds', round));
     const thirds = range(3).map((third) => shuffled.filter((_, at) => at % 3 === third));
     let kept = pool;
     const keepClose = (predicted: ArrayLike<number>): void => {
@@ -90,6 +92,7 @@ function forests(spec: ForestSpec, x: Matrix, executor: Executor): SelfLearner {
     seed,
   });
   return {
+    shuffle: (pool, seed) => random(seed).shuffle([...pool]),
     predict: async (rows, y, asked, seed) =>
       predictTrees((await fitForest(jobOn(rows, y, seed), executor)).node, matrixRows(x, asked)),
     async predictEach(rows, y, candidates, seed) {

@@ -1,10 +1,10 @@
 // The yield trend, removed before fitting and added back after. It is estimated within regions, so that a changing
 // set of regions is not read as a trend, and jointly with the predictors' anomalies, so that a run of good years is not.
-import { distinctSorted, groupPositions, range, tabulate } from '../base/arrays.ts';
-import { cholesky, solve } from '../base/cholesky.ts';
+import { distinctSorted, groupPositions, tabulate } from '../base/arrays.ts';
+import { cholesky, leadingSquare, solve } from '../base/cholesky.ts';
 import { buildMatrix, type Matrix } from '../base/matrix.ts';
-import { mean } from '../base/statistics.ts';
-import { type Labelled, regionKeys } from '../table/rows.ts';
+import { mean, meanSquare } from '../base/statistics.ts';
+import { hasHistory, type Labelled, regionKeys } from '../table/rows.ts';
 import { addGram } from '../wasm/algebra.ts';
 import { columnMoments, standardised } from './moments.ts';
 import { labelledRows, type Training } from './training.ts';
@@ -15,15 +15,6 @@ export interface TrendStep {
   readonly slope: number;
   /** The year at which nothing is added. */
   readonly origin: number;
-}
-
-/** Takes `share(size)` of each group's mean from its rows, in place. */
-function centreGroups(x: Matrix, groups: Iterable<number[]>, share: (size: number) => number): void {
-  for (const rows of groups) {
-    const { means } = columnMoments(x, rows);
-    const part = share(rows.length);
-    for (const row of rows) for (let at = 0; at < x.width; at++) x.values[row * x.width + at] -= part * means[at];
-  }
 }
 
 /** The least-squares slope within regions, with no predictors; 0 with under three years. */
@@ -40,40 +31,53 @@ export function plainSlope(rows: Labelled): number {
   return square > 0 ? cross / square : 0;
 }
 
-export const TUNE = { shock: 0, ridge: 0.01, priorMean: 0.01, priorSd: 0.01 };
+/** What is believed before the data: the major crops gain about 1% of their mean a year, give or take as much. */
+const USUAL_GAIN = 0.01;
+const GAIN_DEVIATION = 0.01;
+/** A row's worth of shrinkage on each standardised anomaly; the year's own coefficient has none. */
+const RIDGE = 0.1;
 
-export function jointSlope(rows: Labelled): number {
-  const years = groupPositions(rows.year);
-  const histories = [...groupPositions(regionKeys(rows)).values()];
-  const level = mean(rows.yield);
-  if (years.size < 3 || histories.length === rows.count || level <= 0) return 0;
+/** Each row's predictors, year and relative yield, less its region's means; the predictors standardised. */
+function departures(rows: Labelled, histories: readonly number[][], level: number): Matrix {
   const predictors = rows.predictors.length;
-  const [yearAt, yieldAt, width] = [predictors, predictors + 1, predictors + 2];
-  const x = buildMatrix(rows.count, width, (row, column) => {
+  const x = buildMatrix(rows.count, predictors + 2, (row, column) => {
     if (column < predictors) return rows.values[row * predictors + column];
-    return column === yearAt ? rows.year[row] - rows.year[0] : rows.yield[row] / level;
+    return column === predictors ? rows.year[row] - rows.year[0] : rows.yield[row] / level;
   });
   const overall = columnMoments(x).deviations;
-  centreGroups(x, histories, () => 1);
+  for (const history of histories) {
+    const { means } = columnMoments(x, history);
+    for (const row of history) for (let at = 0; at < x.width; at++) x.values[row * x.width + at] -= means[at];
+  }
   const within = columnMoments(x).deviations.map((spread, at) => (spread > 1e-3 * overall[at] ? spread : 0));
-  if (within[yieldAt] === 0) return 0;
-  const z = buildMatrix(rows.count, width, (row, at) => {
-    const value = x.values[row * width + at];
-    return at < predictors ? standardised(value, 0, within[at]) : value;
-  });
-  const yearMeans = [...years.values()].map((members) => columnMoments(z, members).means);
-  centreGroups(z, years.values(), (size) => 1 - 1 / Math.sqrt(1 + TUNE.shock * size));
-  const gram = addGram(new Float64Array(width * width), z);
-  const ridge = tabulate(width, (at) => (at < predictors ? TUNE.ridge * rows.count + 1 : 1e-9));
-  const square = tabulate((width - 1) ** 2, (at) => gram[Math.floor(at / (width - 1)) * width + (at % (width - 1))]);
-  const effects = solve(cholesky(square, width - 1, ridge), gram.subarray(yieldAt * width));
-  const shocks = yearMeans.map((means) =>
-    range(width - 1).reduce((rest, at) => rest - effects[at] * means[at], means[yieldAt]),
+  return buildMatrix(x.count, x.width, (row, at) =>
+    standardised(x.values[row * x.width + at], 0, at < predictors ? within[at] : 1),
   );
-  const shockVariance = shocks.reduce((total, shock) => total + shock ** 2, 0) / (years.size - 2);
-  const slopeVariance = shockVariance / (years.size * within[yearAt] ** 2);
-  const trust = TUNE.priorSd ** 2 / (TUNE.priorSd ** 2 + slopeVariance);
-  return level * (trust * effects[yearAt] + (1 - trust) * TUNE.priorMean);
+}
+
+/**
+ * Rows of one year share its shock, so the slope rests on as many points as there are years. It leans toward the
+ * usual gain as far as the unexplained shocks leave it in doubt. With under three years it is 0.
+ */
+function jointSlope(rows: Labelled): number {
+  const years = [...groupPositions(rows.year).values()];
+  const histories = [...groupPositions(regionKeys(rows)).values()];
+  const level = mean(rows.yield);
+  if (years.length < 3 || !hasHistory(rows) || level <= 0) return 0;
+  const z = departures(rows, histories, level);
+  const [yearAt, size] = [z.width - 2, z.width - 1];
+  const gram = addGram(new Float64Array(z.width ** 2), z);
+  const ridge = tabulate(size, (at) => (at < yearAt ? RIDGE * rows.count : 1e-9));
+  const effects = solve(cholesky(leadingSquare(gram, size), size, ridge), gram.subarray(size * z.width));
+  const shocks = years.map((members) => {
+    const { means } = columnMoments(z, members);
+    return effects.reduce((rest, effect, at) => rest - effect * means[at], means[size]);
+  });
+  const yearVariance = gram[yearAt * z.width + yearAt] / rows.count;
+  const slopeVariance = meanSquare(shocks) / (years.length - 2) / yearVariance;
+  const trust = GAIN_DEVIATION ** 2 / (GAIN_DEVIATION ** 2 + slopeVariance);
+  // Rounded, so that the unit of the yields leaves no trace in what the learners see.
+  return (level * Math.round(1e5 * (trust * effects[yearAt] + (1 - trust) * USUAL_GAIN))) / 1e5;
 }
 
 export function trendThrough(rows: Labelled, slope: number): TrendStep {
