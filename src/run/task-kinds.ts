@@ -6,6 +6,7 @@ type AnyTaskKind = TaskKind<never, unknown>;
 const FAMILIES: Record<string, () => Promise<{ taskKinds: readonly AnyTaskKind[] }>> = {
   model: () => import('../forecast/task-kinds.ts'),
   raster: () => import('../raster/task-kinds.ts'),
+  remote: () => import('../sources/task-kinds.ts'),
   table: () => import('../formats/task-kinds.ts'),
 };
 

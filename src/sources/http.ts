@@ -37,9 +37,12 @@ export interface Question<Answer> {
 /** A reply with an error status. */
 export class Refusal extends RunError {
   readonly status: number;
+  /** The address, without its query. */
+  readonly place: string;
 
-  constructor(message: string, status: number) {
-    super(message);
+  constructor(place: string, status: number, detail: string) {
+    super(`${place} answered ${status}${detail}`);
+    this.place = place;
     this.status = status;
   }
 }
@@ -124,12 +127,13 @@ export async function ask<Answer>(
   }
 
   let renewed = false;
+  let lastingFaults = 0;
   /** Undefined leaves it to ky, which then honours Retry-After. */
-  function shouldRetry({ error, retryCount }: { error: Error; retryCount: number }): boolean | undefined {
+  function shouldRetry({ error }: { error: Error }): boolean | undefined {
     if (signal?.aborted || error instanceof RunError || error instanceof InputError) return false;
     if (!(error instanceof HTTPError)) {
       const code = (error.cause as NodeJS.ErrnoException | undefined)?.code ?? '';
-      return retryCount <= FEW_RETRIES || !(error instanceof WrongReply || /NOTFOUND|REFUSED|CERT/.test(code));
+      return !(error instanceof WrongReply || /NOTFOUND|REFUSED|CERT/.test(code)) || ++lastingFaults <= FEW_RETRIES;
     }
     if (retryAfter(error.response) > LONGEST_RETRY_AFTER_MS) return false;
     if (!credential?.renew || renewed || ![401, 403].includes(error.response.status)) return undefined;
@@ -170,7 +174,7 @@ export async function ask<Answer>(
       const minutes = Math.ceil(retryAfter(error.response) / 60_000);
       const wait = minutes > 1 ? ` It asks for a pause of ${minutes} minutes.` : '';
       const advice = PASSING_FAULTS.includes(status) ? `${wait} ${resume}` : '';
-      throw new Refusal(`${place} answered ${status}${complaint && `: ${complaint}`}.${advice}`, status);
+      throw new Refusal(place, status, `${complaint && `: ${complaint}`}.${advice}`);
     }
     const { message } = ((error as Error).cause ?? error) as Error;
     throw new RunError(`Cannot get ${place}: ${quoted(message || 'no connection', secret)}. ${resume}`);

@@ -35,21 +35,28 @@ function partOf({ headers, bytes }: Reply, first: number, last: number): Part {
 }
 
 /** Reads a remote file by range requests, through the cache. Parts of two versions of the file are never mixed. */
-export async function openRemoteBytes({ url, tokenUrl, connection }: RemoteFile): Promise<RemoteBytes> {
-  const credential = tokenUrl === undefined ? undefined : sasCredential(connection, tokenUrl);
+export async function openRemoteBytes(
+  { url, tokenUrl, connection }: RemoteFile,
+  signal?: AbortSignal,
+): Promise<RemoteBytes> {
+  const credential = tokenUrl === undefined ? undefined : sasCredential(connection, tokenUrl, signal);
   const get = (first: number, last: number, version?: string): Promise<Part> =>
-    ask(connection, {
-      url,
-      range: [first, last],
-      credential,
-      version,
-      maxAge: version === undefined ? 24 * HOUR_MS : LONGEST_KEPT_MS,
-      read(reply) {
-        const part = partOf(reply, first, last);
-        if (version === undefined || part.version === version) return part;
-        throw new RunError(`${url.split('?')[0]} changed while it was being read. Run again with --refresh.`);
+    ask(
+      connection,
+      {
+        url,
+        range: [first, last],
+        credential,
+        version,
+        maxAge: version === undefined ? 24 * HOUR_MS : LONGEST_KEPT_MS,
+        read(reply) {
+          const part = partOf(reply, first, last);
+          if (version === undefined || part.version === version) return part;
+          throw new RunError(`${url.split('?')[0]} changed while it was being read. Run again with --refresh.`);
+        },
       },
-    });
+      signal,
+    );
   const head = await get(0, HEAD_BYTES - 1);
   return {
     size: head.size,

@@ -16,9 +16,9 @@ interface Held {
 const held = new Map<string, Held>();
 
 /** Planetary Computer's read token for a storage container, renewed before it expires and when it is turned down. */
-export function sasCredential(connection: Connection, tokenUrl: string): Credential {
+export function sasCredential(connection: Connection, tokenUrl: string, signal?: AbortSignal): Credential {
   function request(): Held {
-    const reply = ask(connection, { url: tokenUrl, maxAge: 0, read: (reply) => jsonOf(reply, tokenReply) });
+    const reply = ask(connection, { url: tokenUrl, maxAge: 0, read: (reply) => jsonOf(reply, tokenReply) }, signal);
     const entry: Held = {
       token: reply.then(({ token, 'msft:expiry': expiry }) => {
         Object.assign(entry, { value: token, expiry: expiry.getTime() });

@@ -1,14 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { NASS_COLUMNS, quickStats } from '../../src/sources/nass.ts';
 import { cli, scratch } from '../support/cli.ts';
 import { describeReal, realData } from '../support/real-data.ts';
+import { readCsv } from './made-up-files.ts';
 import { mockNass, NASS_KEY } from './mock-nass.ts';
 import { connection, FAULTS, mockService, recording } from './mock-service.ts';
-
-const readCsv = (path) => Papa.parse(readFileSync(path, 'utf8'), { header: true, skipEmptyLines: true });
 
 function run(service, args, { cwd = scratch(), key = NASS_KEY } = {}) {
   const fixed = ['--crop', 'corn', '--base-url', `${service.url}/api`, '--cache', 'cache', '--out', 'corn.csv'];

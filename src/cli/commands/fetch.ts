@@ -1,8 +1,48 @@
-import type { Command } from 'commander';
-import { type FetchNassOptions, fetchNass } from '../../api/fetch.ts';
+import { Command } from 'commander';
+import {
+  type FetchEarthEngineOptions,
+  type FetchNassOptions,
+  type FetchPowerOptions,
+  type FetchStacOptions,
+  fetchEarthEngine,
+  fetchNass,
+  fetchPower,
+  fetchStac,
+} from '../../api/fetch.ts';
 import { counted, listed } from '../../base/wording.ts';
 import { action } from '../action.ts';
+import { addRunOptions } from '../run-options.ts';
 import { list, number, years } from '../values.ts';
+import { addExtractCommand } from './extract.ts';
+
+const ZONE_FLAGS = ['--zones', '--id', '--layer', '--zones-crs'];
+const PIXEL_FLAGS = [
+  '--quality',
+  '--scale',
+  '--offset',
+  '--nodata',
+  '--mask',
+  '--season-start',
+  '--soil-below',
+  '--buffer',
+  '--pixels',
+];
+
+/** Gives a command those options of `extract`. */
+function addFromExtract(command: Command, flags: readonly string[]): Command {
+  const holder = new Command();
+  addExtractCommand(holder);
+  for (const option of holder.commands[0].options) if (flags.includes(option.long ?? '')) command.addOption(option);
+  return command;
+}
+
+function addDateOptions(command: Command): Command {
+  return command
+    .option('--years <years>', 'calendar years, such as 2010-2021; with --season, harvest years', years)
+    .option('--season <window>', 'only this part of each year: 10-01:06-30, or days of the year as 097:272')
+    .option('--from <day>', 'the first day, as YYYY-MM-DD, in place of --years')
+    .option('--to <day>', 'the last day (default: yesterday)');
+}
 
 function addServiceOptions(command: Command): Command {
   return command
@@ -33,7 +73,86 @@ function addNass(fetch: Command): void {
   });
 }
 
+function addPower(fetch: Command): void {
+  const command = fetch
+    .command('power')
+    .description('daily weather for each zone from NASA POWER, worldwide and without a key');
+  addDateOptions(addFromExtract(command, ZONE_FLAGS)).option(
+    '--parameters <list>',
+    "POWER's names (default: T2M_MAX,T2M_MIN,PRECTOTCORR,ALLSKY_SFC_SW_DWN)",
+    list,
+  );
+  action<[], FetchPowerOptions>(addServiceOptions(command), async (_, options) => {
+    const result = await fetchPower(options);
+    const { out, zones, days, from, to, variables } = result;
+    const lines = [
+      `Wrote ${counted(days, 'day')} from ${from} to ${to} for ${counted(zones, 'zone')} to ${out}:`,
+      ...variables.map(
+        ({ name, unit, blanks }) => `  ${name} (${unit})${blanks > 0 ? `, with ${counted(blanks, 'blank')}` : ''}`,
+      ),
+    ];
+    return { text: lines.join('\n'), json: result };
+  });
+}
+
+function addStac(fetch: Command): void {
+  const command = fetch
+    .command('stac')
+    .description('run extract on the imagery of a STAC catalogue, reading only what the zones touch')
+    .option('--product <name>', 'mod13q1, mcd43a4, myd11a2, sentinel-2-l2a…')
+    .option('--catalog <name>', 'planetary-computer (default) or earth-search; for any other, give --base-url')
+    .option('--collection <id>', "the collection (default: the product's)")
+    .option('--bands <list>', "the product's bands, or the collection's assets, as KEY or NAME=KEY", list)
+    .option('--indices <list>', 'evi, gci, ndwi, ndvi, ndre', list)
+    .option('--crop <name>', "corn, soybean, winter-wheat…; without --mask, from the catalogue's Cropland Data Layer")
+    .option('--max-cloud <percent>', 'leave out scenes with more cloud than this', number);
+  addFromExtract(addDateOptions(addFromExtract(command, ZONE_FLAGS)), PIXEL_FLAGS);
+  action<[], FetchStacOptions>(addRunOptions(addServiceOptions(command)), async (_, options) => {
+    const result = await fetchStac(options);
+    const { out, collection, product, zones, items, variables, dates, missing, notes } = result;
+    const holes = {
+      'Dates missing from the catalogue': missing.dates,
+      'Dates that lack a tile': missing.partial,
+      'Stretches with no image': missing.gaps.map((gap) => gap.join(' to ')),
+      'Items left out for a missing file': missing.items,
+    };
+    const lines = [
+      `Read ${counted(items, 'item')} of ${collection}${product ? ` (${product})` : ''}.`,
+      `Wrote ${listed(variables, 12)} for ${counted(zones, 'zone')} on ${counted(dates.length, 'date')} to ${out}.`,
+      ...Object.entries(holes).flatMap(([what, which]) => (which.length > 0 ? `${what}: ${listed(which, 12)}.` : [])),
+      ...notes,
+    ];
+    return { text: lines.join('\n'), json: result };
+  });
+}
+
+function addEarthEngine(fetch: Command): void {
+  const command = fetch
+    .command('earth-engine')
+    .description("write an Earth Engine script that exports a paper's predictors")
+    .option('--paper <letter>', 'a: MODIS and Daymet, March to October; b: EVI and TerraClimate, October to June')
+    .option('--years <years>', 'harvest years, such as 2010-2021', years);
+  addFromExtract(command, ZONE_FLAGS)
+    .option('--asset <id>', 'a table in Earth Engine, in place of --zones')
+    .option('--crop <name>', 'weigh pixels by this crop of the Cropland Data Layer: corn, soybean, winter-wheat…')
+    .option('--mask-year <year>', "use this year's crop map for all years", number)
+    .option('--out <file>', 'the script to write');
+  action<[], FetchEarthEngineOptions>(command, async (_, options) => {
+    const result = await fetchEarthEngine(options);
+    const { out, files, variables, season, step, masked, leftOut } = result;
+    const lines = [
+      `Wrote ${out}. Paste it into the Earth Engine Code Editor, press Run, and start its tasks.`,
+      `They export ${variables.join(', ')}${masked ? '' : ', with no crop mask (see --crop),'} to your Google Drive. Then give table:`,
+      `  --predictors ${files.join(' ')} --season ${season} --step ${step}`,
+      ...(leftOut.length > 0
+        ? [`Left out ${counted(leftOut.length, 'zone')} that the products do not cover: ${listed(leftOut)}.`]
+        : []),
+    ];
+    return { text: lines.join('\n'), json: result };
+  });
+}
+
 export function addFetchCommand(program: Command): void {
   const fetch = program.command('fetch').description('get yields, weather and imagery from public services');
-  for (const add of [addNass]) add(fetch);
+  for (const add of [addNass, addPower, addStac, addEarthEngine]) add(fetch);
 }

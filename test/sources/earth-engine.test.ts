@@ -1,0 +1,176 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { compileFunction, runInNewContext } from 'node:vm';
+import { beforeAll, expect, test } from 'vitest';
+import { fetchEarthEngine } from '../../src/api/fetch.ts';
+import { cli, scratch } from '../support/cli.ts';
+import { describeReal } from '../support/real-data.ts';
+import { compute } from './earth-engine-model.ts';
+import { readCsv, writeBoxes } from './made-up-files.ts';
+import { recording } from './mock-service.ts';
+
+const AWKWARD = '"];\u2028 throw 1; // */';
+
+async function script(options, boxes = { '01001': [-94, 41, -93, 42] }) {
+  const folder = writeBoxes(scratch(), boxes);
+  const out = join(folder, 'my crop.js');
+  await fetchEarthEngine({ zones: join(folder, 'zones.geojson'), years: [2020], out, ...options });
+  return readFileSync(out, 'utf8');
+}
+
+/** The data at the head of a script. */
+function planOf(text) {
+  const plan = {};
+  runInNewContext(text.slice(0, text.indexOf('var METRES')), plan);
+  return plan;
+}
+
+test("paper A's rows are 14 periods of daily images, and the composites that touch them", async () => {
+  const [nadir, temperature, daymet] = planOf(await script({ paper: 'a' })).EXPORTS.map((job) => job.seasons[0].rows);
+  expect([nadir.length, temperature.length, daymet.length]).toEqual([14, 28, 14]);
+  expect([nadir[0], nadir[13][1]]).toEqual([['2020-03-05', '2020-03-20', '2020-03-21'], '2020-10-14']);
+  expect(temperature[1]).toEqual(['2020-03-13', '2020-03-20', '2020-03-14']);
+});
+
+test("paper B's season starts in the autumn before, under the harvest year's crop map", async () => {
+  const { EXPORTS, CROP } = planOf(await script({ paper: 'B', crop: 'winter wheat' }));
+  const [evi, weather] = EXPORTS.map((job) => job.seasons[0]);
+  expect([evi.maskYear, CROP.codes, EXPORTS[0].file]).toEqual([2020, [24, 26], 'my_crop-mod13q1']);
+  expect([evi.rows[0][0], evi.rows.at(-1)[0]]).toEqual(['2019-09-30', '2020-06-25']);
+  expect([weather.rows.length, weather.rows[4]]).toEqual([9, ['2020-02-01', '2020-02-29', '2020-02-02']]);
+});
+
+test("a zone's name stays text", async () => {
+  const text = await script({ paper: 'b' }, { [AWKWARD]: [10, 50, 11, 51] });
+  expect(text).not.toContain('\u2028');
+  expect(planOf(text).ZONES.outlines[0][0]).toBe(AWKWARD);
+});
+
+test('zones that the crop map does not cover are left out and named', async () => {
+  const cwd = writeBoxes(scratch(), { iowa: [-94, 41, -93, 42], hawaii: [-156, 19, -155, 20] });
+  const args = '--paper a --crop corn --years 2020 --zones zones.geojson --out a.js'.split(' ');
+  expect((await cli(['fetch', 'earth-engine', ...args], { cwd })).stdout).toContain('do not cover: hawaii.');
+  expect(planOf(readFileSync(join(cwd, 'a.js'), 'utf8')).ZONES.outlines.map(([id]) => id)).toEqual(['iowa']);
+});
+
+test.each([
+  [{ paper: 'a' }, 'outside North America'],
+  [{ paper: 'b', crop: 'corn' }, 'outside the Cropland Data Layer'],
+  [{ paper: 'b', crop: 'corn', years: [2007, new Date().getFullYear()] }, /no national map of 2007, 2/],
+  [{ paper: 'b', years: [1999] }, 'from 2001'],
+  [{ paper: 'b', asset: 'users/a/b' }, 'Give --zones, or else'],
+  [{ paper: 'c' }, '--paper cannot be'],
+])('%j is refused for zones in Europe', async (options, message) => {
+  await expect(script(options, { a: [10, 50, 11, 51] })).rejects.toThrow(message);
+});
+
+// Ids, band names and stored numbers as github.com/google/earthengine-catalog gives them. There are four pixels: two
+// of the crop, one of the crop that quality flags or its value rule out, and one of another crop.
+const images = (first, count, next, bands) =>
+  Array.from({ length: count }, (_, step) => ({
+    time: next(new Date(first), step),
+    bands: Object.fromEntries(Object.entries(bands).map(([name, values]) => [name, values.map((value) => [value, 1])])),
+  }));
+const everyDays = (days) => (date, step) => date.setUTCDate(date.getUTCDate() + days * step);
+const everyMonths = (months) => (date, step) => date.setUTCMonth(date.getUTCMonth() + months * step);
+const nadir = (band, value) => ({
+  [`Nadir_Reflectance_Band${band}`]: [value, value, band === 2 ? 32767 : value, 1234],
+  [`BRDF_Albedo_Band_Mandatory_Quality_Band${band}`]: [0, 1, 0, 0],
+});
+const even = (value) => [value, value, value, 999];
+const ASSETS = {
+  'users/someone/counties': [{ GEOID: '19001', NAME: 'Adair' }],
+  'USDA/NASS/CDL': [
+    ...images('2019-01-01', 1, everyDays(0), { cropland: [5, 5, 5, 24] }),
+    ...images('2020-01-01', 1, everyDays(0), { cropland: [24, 26, 24, 5] }),
+  ],
+  'MODIS/061/MCD43A4': images('2020-03-05', 17, everyDays(1), {
+    ...nadir(1, 500),
+    ...nadir(2, 4000),
+    ...nadir(3, 400),
+    ...nadir(4, 800),
+    ...nadir(6, 1000),
+  }),
+  'MODIS/061/MYD11A2': images('2020-01-01', 46, everyDays(8), {
+    LST_Day_1km: [15000, 15100, 9000, 9000],
+    QC_Day: [0, 65, 2, 0],
+    LST_Night_1km: [14000, 9000, 9000, 9000],
+    QC_Night: [0, 3, 2, 0],
+  }),
+  'NASA/ORNL/DAYMET_V4': images('2020-03-01', 40, everyDays(1), {
+    tmin: even(-3),
+    tmax: even(9),
+    prcp: even(2),
+    srad: even(300),
+  }),
+  'MODIS/061/MOD13Q1': ['2019-01-01', '2020-01-01'].flatMap((first) =>
+    images(first, 23, everyDays(16), { EVI: [3000, 5000, 9000, 9000], DetailedQA: [2112, 2116, 2113, 2112] }),
+  ),
+  'IDAHO_EPSCOR/TERRACLIMATE': images('2019-01-01', 24, everyMonths(1), {
+    srad: even(1500),
+    vs: even(420),
+    tmmx: even(-25),
+    soil: even(805),
+  }),
+};
+
+describeReal('scripts under the official Earth Engine client', () => {
+  const ee = createRequire(import.meta.url)('@google/earthengine');
+  beforeAll(() => {
+    ee.data.getAlgorithms = () => ee.rpc_convert.algorithms(recording('earth-engine/algorithms.json'));
+    ee.initialize('http://127.0.0.1:1', 'http://127.0.0.1:1');
+  });
+
+  /** Each export's rows, in its columns. The tasks are built by the client and never started. */
+  function run(text) {
+    const tasks = [];
+    const Export = { table: { toDrive: (settings) => tasks.push(ee.batch.Export.table.toDrive(settings).config_) } };
+    compileFunction(text, ['ee', 'Export'])(ee, Export);
+    return tasks.map(({ element, selectors }) => {
+      const rows = compute(ee.Serializer.encodeCloudApi(element), ASSETS, 4);
+      const cell = (value) => (typeof value === 'string' ? value : Number.isNaN(value) ? '' : +value.toFixed(6));
+      return [selectors, ...rows.map((row) => selectors.split(',').map((name) => cell(row[name])))].map(String);
+    });
+  }
+
+  test('paper A gives its nine predictors in their units, and blanks where there is no image', async () => {
+    const [indices, temperature, weather] = run(await script({ paper: 'a', crop: 'winter-wheat' }));
+    // EVI = 2.5 × 0.35 / 1.4, GCI = 0.4 / 0.08 − 1, NDWI = 0.3 / 0.5.
+    expect(indices.slice(0, 2)).toEqual([
+      'region,date,start,end,evi,gci,ndwi',
+      '01001,2020-03-05,2020-03-05,2020-03-20,0.625,4,0.6',
+    ]);
+    expect(indices[3]).toBe('01001,2020-04-06,2020-04-06,2020-04-21,,,');
+    expect(temperature[1]).toBe('01001,2020-03-05,2020-03-05,2020-03-12,301,280');
+    expect(weather.slice(0, 2)).toEqual([
+      'region,date,start,end,tmin,tmax,prcp,srad',
+      '01001,2020-03-05,2020-03-05,2020-03-20,-3,9,32,300',
+    ]);
+  });
+
+  test('paper B, on an asset, gives files that table turns into nine months', async () => {
+    const options = {
+      paper: 'b',
+      crop: 'winter-wheat',
+      zones: undefined,
+      asset: 'users/someone/counties',
+      id: 'GEOID',
+    };
+    const text = await script(options);
+    const cwd = scratch();
+    const args = /yieldbridge (table .*)/.exec(text)[1].split(' ');
+    for (const [at, lines] of run(text).entries()) writeFileSync(join(cwd, args[4 + at]), lines.join('\n'));
+    writeFileSync(join(cwd, 'YIELDS'), 'region,year,yield\n19001,2020,4\n');
+    expect(await cli(args, { cwd })).toMatchObject({ status: 0 });
+    const [row] = readCsv(cwd, 'table.csv').data;
+    expect(row).toMatchObject({ region: '19001', year: '2020', evi_01: '0.4', evi_09: '0.4' });
+    expect(row).toMatchObject({ srad_05: '150', ws_05: '4.2', tmax_05: '-2.5', soil_09: '80.5' });
+  });
+
+  test('without a crop every pixel counts, and a misnamed argument would be caught', async () => {
+    const text = await script({ paper: 'b' });
+    expect(run(text)[0][1]).toBe('01001,2019-09-30,2019-09-30,2019-10-15,0.566667');
+    expect(() => run(text.replace('tileScale', 'tilescale'))).toThrow(/tilescale/);
+  });
+});
