@@ -74,7 +74,8 @@ function scaled(image, band) {
   var stored = image.select([band.band]);
   if (band.valid) stored = within(stored, band.valid);
   if (band.quality) {
-    var flags = image.select([band.quality.band]).rightShift(band.quality.shift).bitwiseAnd(band.quality.bits);
+    // The 8-day temperature products come with their best flag, 0, masked as if it were a fill value.
+    var flags = image.select([band.quality.band]).unmask(0).rightShift(band.quality.shift).bitwiseAnd(band.quality.bits);
     stored = stored.updateMask(oneIf(flags, band.quality.keep));
   }
   return stored.toFloat().multiply(band.scale).add(band.offset);

@@ -70,6 +70,7 @@ function functionsOver(assets, width) {
     'Image.addBands': ({ dstImg, srcImg }) => ({ ...dstImg, ...srcImg }),
     'Image.updateMask': ({ image, mask }) =>
       perPixel(image, ([value, own], at) => [value, own > 0 && onlyBand(mask)[at][1] > 0 ? onlyBand(mask)[at][0] : 0]),
+    'Image.unmask': ({ input, value }) => perPixel(input, (pixel, at) => (pixel[1] > 0 ? pixel : onlyBand(value)[at])),
     'Image.remap': ({ image, from, to, defaultValue }) =>
       perPixel(image, ([value, mask]) => [to[from.indexOf(value)] ?? defaultValue, mask]),
     Projection: ({ crs }) => crs,

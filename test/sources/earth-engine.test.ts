@@ -66,11 +66,13 @@ test.each([
 });
 
 // Ids, band names and stored numbers as github.com/google/earthengine-catalog gives them. There are four pixels: two
-// of the crop, one of the crop that quality flags or its value rule out, and one of another crop.
+// of the crop, one of the crop that quality flags or its value rule out, and one of another crop. Null is masked.
 const images = (first, count, next, bands) =>
   Array.from({ length: count }, (_, step) => ({
     time: next(new Date(first), step),
-    bands: Object.fromEntries(Object.entries(bands).map(([name, values]) => [name, values.map((value) => [value, 1])])),
+    bands: Object.fromEntries(
+      Object.entries(bands).map(([name, values]) => [name, values.map((value) => [value, value === null ? 0 : 1])]),
+    ),
   }));
 const everyDays = (days) => (date, step) => date.setUTCDate(date.getUTCDate() + days * step);
 const everyMonths = (months) => (date, step) => date.setUTCMonth(date.getUTCMonth() + months * step);
@@ -85,20 +87,21 @@ const ASSETS = {
     ...images('2019-01-01', 1, everyDays(0), { cropland: [5, 5, 5, 24] }),
     ...images('2020-01-01', 1, everyDays(0), { cropland: [24, 26, 24, 5] }),
   ],
-  'MODIS/061/MCD43A4': images('2020-03-05', 17, everyDays(1), {
+  // The third period has no image.
+  'MODIS/061/MCD43A4': images('2020-03-05', 15, everyDays(16), {
     ...nadir(1, 500),
     ...nadir(2, 4000),
     ...nadir(3, 400),
     ...nadir(4, 800),
     ...nadir(6, 1000),
-  }),
+  }).toSpliced(2, 1),
   'MODIS/061/MYD11A2': images('2020-01-01', 46, everyDays(8), {
     LST_Day_1km: [15000, 15100, 9000, 9000],
-    QC_Day: [0, 65, 2, 0],
+    QC_Day: [null, 65, 2, null],
     LST_Night_1km: [14000, 9000, 9000, 9000],
-    QC_Night: [0, 3, 2, 0],
+    QC_Night: [null, 3, 2, null],
   }),
-  'NASA/ORNL/DAYMET_V4': images('2020-03-01', 40, everyDays(1), {
+  'NASA/ORNL/DAYMET_V4': images('2020-03-01', 240, everyDays(1), {
     tmin: even(-3),
     tmax: even(9),
     prcp: even(2),
@@ -134,6 +137,17 @@ describeReal('scripts under the official Earth Engine client', () => {
     });
   }
 
+  /** Runs the script, and then the `table` command of its opening comment. Gives the table's row. */
+  async function tableRow(text, region) {
+    const cwd = scratch();
+    const args = /yieldbridge (table .*)/.exec(text)[1].split(' ');
+    for (const [at, lines] of run(text).entries()) writeFileSync(join(cwd, args[4 + at]), lines.join('\n'));
+    writeFileSync(join(cwd, 'YIELDS'), `region,year,yield\n${region},2020,4\n`);
+    const { status, stderr } = await cli(args, { cwd });
+    expect(status, stderr).toBe(0);
+    return readCsv(cwd, 'table.csv').data[0];
+  }
+
   test('paper A gives its nine predictors in their units, and blanks where there is no image', async () => {
     const [indices, temperature, weather] = run(await script({ paper: 'a', crop: 'winter-wheat' }));
     // EVI = 2.5 × 0.35 / 1.4, GCI = 0.4 / 0.08 − 1, NDWI = 0.3 / 0.5.
@@ -149,6 +163,12 @@ describeReal('scripts under the official Earth Engine client', () => {
     ]);
   });
 
+  test("paper A's files become the 126 predictors of a table", async () => {
+    const row = await tableRow(await script({ paper: 'a', crop: 'winter-wheat' }), '01001');
+    expect(Object.keys(row).filter((name) => /_\d\d$/.test(name))).toHaveLength(126);
+    expect(row).toMatchObject({ evi_01: '0.625', lst_day_14: '301', tmin_14: '-3', prcp_14: '32', srad_01: '300' });
+  });
+
   test('paper B, on an asset, gives files that table turns into nine months', async () => {
     const options = {
       paper: 'b',
@@ -157,13 +177,7 @@ describeReal('scripts under the official Earth Engine client', () => {
       asset: 'users/someone/counties',
       id: 'GEOID',
     };
-    const text = await script(options);
-    const cwd = scratch();
-    const args = /yieldbridge (table .*)/.exec(text)[1].split(' ');
-    for (const [at, lines] of run(text).entries()) writeFileSync(join(cwd, args[4 + at]), lines.join('\n'));
-    writeFileSync(join(cwd, 'YIELDS'), 'region,year,yield\n19001,2020,4\n');
-    expect(await cli(args, { cwd })).toMatchObject({ status: 0 });
-    const [row] = readCsv(cwd, 'table.csv').data;
+    const row = await tableRow(await script(options), '19001');
     expect(row).toMatchObject({ region: '19001', year: '2020', evi_01: '0.4', evi_09: '0.4' });
     expect(row).toMatchObject({ srad_05: '150', ws_05: '4.2', tmax_05: '-2.5', soil_09: '80.5' });
   });
