@@ -1,11 +1,17 @@
+import type { PackedError } from '../base/errors.ts';
 import type { Executor, Progress, TaskKind } from '../base/tasks.ts';
 
-export interface Task {
+/** What a thread or a Slurm job is given. */
+export interface TaskMessage {
   readonly name: string;
   readonly input: unknown;
   /** One cell of shared memory, for the share done. */
-  readonly share: Float32Array;
+  readonly share?: Float32Array;
 }
+
+export type TaskReply = { readonly output: unknown } | { readonly error: PackedError };
+
+export type Task = Required<TaskMessage>;
 
 /** A place where tasks run: threads, or a cluster. */
 export interface Runner {

@@ -8,9 +8,9 @@
 import { join } from 'node:path';
 import { RunError } from '../base/errors.ts';
 import { fingerprinter } from './fingerprint.ts';
+import type { TaskMessage } from './runner.ts';
 import { readSealed, writeSealed } from './sealed.ts';
 import type { KeyedTask, Store } from './store.ts';
-import type { TaskMessage } from './worker.ts';
 
 export interface TaskList {
   readonly store: Store;

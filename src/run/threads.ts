@@ -1,8 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { Tinypool } from 'tinypool';
 import { RunError, unpackError } from '../base/errors.ts';
-import type { Runner, Task } from './runner.ts';
-import type { TaskReply } from './worker.ts';
+import type { Runner, Task, TaskReply } from './runner.ts';
 
 /** One queue over threads of the `worker` file, which start when there is work for them. Closing ends them mid-task. */
 export function threadRunner(worker: string, threads: number): Runner {

@@ -1,14 +1,6 @@
-import { type PackedError, packError } from '../base/errors.ts';
+import { packError } from '../base/errors.ts';
+import type { TaskMessage, TaskReply } from './runner.ts';
 import { findTaskKind } from './task-kinds.ts';
-
-export interface TaskMessage {
-  readonly name: string;
-  readonly input: unknown;
-  /** One cell of shared memory, for the share done. */
-  readonly share?: Float32Array;
-}
-
-export type TaskReply = { readonly output: unknown } | { readonly error: PackedError };
 
 export default async function runTask({ name, input, share }: TaskMessage): Promise<TaskReply> {
   try {
