@@ -5,6 +5,7 @@ export type { TableInput } from '../commands/inputs.ts';
 export { type MethodDescription, methods } from '../commands/methods.ts';
 export { loadModel, saveModel } from '../commands/model-files.ts';
 export { type PredictOptions, type PredictResult, predict } from '../commands/predict.ts';
+export type { ReportOptions } from '../commands/report-setting.ts';
 export { type SampledRow, type SampleOptions, type SampleResult, sample } from '../commands/sample.ts';
 export type { KnownTotal } from '../forecast/anchors.ts';
 export type { GroupTotal } from '../forecast/group-totals.ts';

@@ -1,16 +1,22 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { checkOptions } from '../base/options.ts';
+import { sidesOf } from '../evaluate/problem.ts';
 import { type Run, runStudy, type StudyRequest } from '../forecast/study.ts';
 import { groupBy, type StudyScores, scoreStudy } from '../forecast/study-scores.ts';
+import { testedRows } from '../report/analysis/tested.ts';
+import { geoJsonText } from '../report/maps/geojson.ts';
+import type { Setting } from '../report/scene.ts';
 import { type RunOptions, withExecutor } from '../run/executor.ts';
-import { refuseOverwritingInputs, writeFolder } from '../run/files.ts';
+import { refuseOverwritingInputs } from '../run/files.ts';
 import type { Reading, Table } from '../table/table.ts';
 import { filesOf, fitSchema, loadTable, runRecord, type TableInput } from './inputs.ts';
+import { EVALUATE_OUTPUTS, type Outputs, writeRun } from './outputs.ts';
 import type { ReadOptions } from './read-table.ts';
-import { type Columns, fields, predictionColumns, recordsCsv, withCarried } from './result-tables.ts';
+import { type ReportOptions, settingOf } from './report-setting.ts';
+import { type Columns, features, fields, predictionColumns, recordsCsv, withCarried } from './result-tables.ts';
 
-export interface EvaluateOptions extends StudyRequest, ReadOptions, RunOptions {
+export interface EvaluateOptions extends StudyRequest, ReadOptions, ReportOptions, RunOptions {
   /** The folder to write to. Without it nothing is written, and a stopped run cannot resume. */
   readonly out?: string;
 }
@@ -39,18 +45,31 @@ const schema = fitSchema.extend({
   baselines: z.boolean().optional(),
 });
 
-const OUTPUTS = [
-  'metrics.csv',
-  'predictions.csv',
-  'run.json',
-  'trials.csv',
-  'differences.csv',
-  'pseudo-labels.csv',
-] as const;
-type Outputs = Partial<Record<(typeof OUTPUTS)[number], string>>;
+function describeEvaluation({ table, runs, summary }: Omit<EvaluateResult, 'files'>): object {
+  const methods = groupBy(runs, ({ method }) => [method]).map((own) => ({
+    method: own[0].method,
+    settings: own[0].settings,
+    runs: own.flatMap(({ split, share, repeat, diagnostics: { choices } }) =>
+      choices?.length ? { split, share, repeat, choices } : [],
+    ),
+  }));
+  return { unit: table.unit.name, methods, summary };
+}
 
-function outputsOf(result: Omit<EvaluateResult, 'files'>, options: EvaluateOptions): Outputs {
-  const { table, runs, metrics, trials, summary, differences, pseudoLabels } = result;
+/** One feature for each tested row, with a column for each method. */
+function testedFeatures(table: Table, runs: readonly Run[]): ReturnType<typeof features> {
+  const { methods, rows } = testedRows(runs);
+  type Tested = (typeof rows)[number];
+  const columns: Columns<Tested> = [
+    ...(['region', 'year', 'domain'] as const).map((name) => [name, ({ row }: Tested) => table[name][row]] as const),
+    ['measured', ({ row }) => table.yield[row]],
+    ...methods.map((method, at) => [method, ({ predicted }: Tested) => predicted[at]] as const),
+  ];
+  return features(rows, withCarried(columns, table));
+}
+
+function outputsOf(result: Omit<EvaluateResult, 'files'>, options: EvaluateOptions, { zones }: Setting): Outputs {
+  const { table, runs, metrics, trials, differences, pseudoLabels } = result;
   const tested = runs.flatMap(({ method, repeat, share, predictions }) =>
     predictions.map((prediction) => ({ ...prediction, method, repeat, share })),
   );
@@ -60,13 +79,6 @@ function outputsOf(result: Omit<EvaluateResult, 'files'>, options: EvaluateOptio
     ['measured', ({ row }) => table.yield[row]],
     ...fields<Tested>('method', 'repeat', 'share'),
   ];
-  const methods = groupBy(runs, ({ method }) => [method]).map((own) => ({
-    method: own[0].method,
-    settings: own[0].settings,
-    runs: own.flatMap(({ split, share, repeat, diagnostics: { choices } }) =>
-      choices?.length ? { split, share, repeat, choices } : [],
-    ),
-  }));
   // A column that says nothing in this evaluation is left out, so the usual file has the usual eight.
   const extras = [
     ...(metrics.some(({ share }) => share !== metrics[0].share) ? (['share'] as const) : []),
@@ -78,7 +90,7 @@ function outputsOf(result: Omit<EvaluateResult, 'files'>, options: EvaluateOptio
   return {
     'metrics.csv': recordsCsv(metrics, fields('method', 'year', 'repeat', 'n', 'r2', 'rmse', 'mae', 'bias', ...extras)),
     'predictions.csv': recordsCsv(tested, withCarried(testedColumns, table)),
-    'run.json': runRecord('evaluate', options, result.reading, { unit: table.unit.name, methods, summary }),
+    'predictions.geojson': zones && geoJsonText(zones, testedFeatures(table, runs)),
     'trials.csv': unlessEmpty(
       trials,
       fields('method', 'domain', 'year', 'repeat', 'share', 'n', 'rmse', 'bias', 'spearman', 'topTenth'),
@@ -97,18 +109,31 @@ function outputsOf(result: Omit<EvaluateResult, 'files'>, options: EvaluateOptio
 /** Hides yields, forecasts them with each method on the same splits, and scores the forecasts. */
 export async function evaluate(input: TableInput, options: EvaluateOptions): Promise<EvaluateResult> {
   const { out, ...request } = checkOptions(schema, options);
+  const inputs = [...filesOf(input), ...filesOf(options.zones ?? [])];
   if (out)
     refuseOverwritingInputs(
-      OUTPUTS.map((name) => join(out, name)),
-      filesOf(input),
+      EVALUATE_OUTPUTS.map((name) => join(out, name)),
+      inputs,
     );
-  const { table, reading } = await loadTable(input, options, [request.group, request.leaveOut]);
+  const loaded = await loadTable(input, options, [request.group, request.leaveOut]);
+  const sides = sidesOf(loaded.table, request, () => true);
+  const setting = await settingOf({ command: 'evaluate', ...loaded, sides, files: filesOf(input) }, options);
+  const { table, reading } = setting;
   return withExecutor(
     options,
     async (executor) => {
-      const runs = await runStudy(table, request, executor);
+      // This thread starts on the report while the others fit.
+      const [runs, page] = await Promise.all([
+        runStudy(table, request, executor),
+        out && options.report !== false
+          ? import('../report/evaluation-page.ts').then(({ evaluationPage }) => evaluationPage(setting, request))
+          : undefined,
+      ]);
       const result = { ...scoreStudy(table, runs), table, runs, reading };
-      return { ...result, files: out ? writeFolder(out, outputsOf(result, options)) : [] };
+      if (!out) return { ...result, files: [] };
+      const outputs = { ...outputsOf(result, options, setting), 'report.html': page?.(result) };
+      const record = runRecord('evaluate', options, reading, describeEvaluation(result));
+      return { ...result, files: writeRun(out, outputs, record, inputs) };
     },
     { resumeBeside: out },
   );

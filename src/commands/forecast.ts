@@ -1,20 +1,27 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { checkOptions } from '../base/options.ts';
+import { sidesOf } from '../evaluate/problem.ts';
 import type { KnownTotal } from '../forecast/anchors.ts';
 import { type Forecast, type ForecastRequest, forecastTable } from '../forecast/forecast.ts';
+import { geoJsonText } from '../report/maps/geojson.ts';
+import type { Setting } from '../report/scene.ts';
 import { type ThreadOptions, withExecutor } from '../run/executor.ts';
-import { refuseOverwritingInputs, writeFolder } from '../run/files.ts';
+import { refuseOverwritingInputs } from '../run/files.ts';
 import { encodeModel } from '../store/model-file.ts';
 import type { Reading } from '../table/table.ts';
 import { filesOf, fitSchema, loadTable, runRecord, type TableInput } from './inputs.ts';
+import { FORECAST_OUTPUTS, fileHash, type Outputs, writeRun } from './outputs.ts';
 import type { ReadOptions } from './read-table.ts';
 import { readKnownTotals } from './read-totals.ts';
-import { fields, predictionsCsv, recordsCsv } from './result-tables.ts';
+import { type ReportOptions, settingOf } from './report-setting.ts';
+import { features, fields, forecastColumns, predictionsCsv, recordsCsv } from './result-tables.ts';
 
-export interface ForecastOptions extends Omit<ForecastRequest, 'knownTotals'>, ReadOptions, ThreadOptions {
+export interface ForecastOptions
+  extends Omit<ForecastRequest, 'knownTotals'>,
+    ReadOptions,
+    ReportOptions,
+    ThreadOptions {
   /** A file of `group,year` with `yield` or `production`, or those figures. */
   readonly knownTotals?: string | readonly KnownTotal[];
   /** The folder to write to. Without it nothing is written. */
@@ -37,9 +44,6 @@ const schema = fitSchema.extend({
   rankBy: z.string().optional(),
 });
 
-const OUTPUTS = ['predictions.csv', 'model.ybm', 'run.json', 'totals.csv', 'ranking.csv'] as const;
-type Outputs = Partial<Record<(typeof OUTPUTS)[number], string>>;
-
 /** What `run.json` and `--json` say of a forecast. */
 export function describeForecast({ model, diagnostics, counts, notes, verdict, coverage }: Forecast): object {
   const { method, settings, unit, predictors, calibration } = model;
@@ -57,12 +61,13 @@ export function describeForecast({ model, diagnostics, counts, notes, verdict, c
   };
 }
 
-function outputsOf(result: Forecast, options: ForecastOptions, reading: Reading): Outputs {
-  const { totals, ranking } = result;
+function outputsOf(result: Forecast, { zones }: Setting): Outputs {
+  const { totals, ranking, predictions, problem } = result;
   return {
-    'predictions.csv': predictionsCsv(result.problem.table, result.predictions),
+    'predictions.csv': predictionsCsv(problem.table, predictions),
+    'predictions.geojson':
+      zones && geoJsonText(zones, features(predictions, forecastColumns(problem.table, predictions))),
     'model.ybm': encodeModel(result.model),
-    'run.json': runRecord('forecast', options, reading, describeForecast(result)),
     'totals.csv':
       totals &&
       recordsCsv(
@@ -87,23 +92,55 @@ function outputsOf(result: Forecast, options: ForecastOptions, reading: Reading)
   };
 }
 
-/** Predicts each row with a blank yield from each row that has one. */
-export async function forecast(input: TableInput, options: ForecastOptions = {}): Promise<ForecastResult> {
+/** The demo's hidden yields, and its own options. */
+interface Simulation {
+  readonly truth: Float64Array;
+  readonly options: ReportOptions;
+}
+
+export async function runForecast(
+  input: TableInput,
+  options: ForecastOptions,
+  simulation?: Simulation,
+): Promise<ForecastResult> {
   const { out, knownTotals: given, ...request } = checkOptions(schema, options);
   const totalsFiles = typeof given === 'string' ? [given] : [];
+  const inputs = [...filesOf(input), ...totalsFiles, ...filesOf(options.zones ?? [])];
   if (out)
     refuseOverwritingInputs(
-      OUTPUTS.map((name) => join(out, name)),
-      [...filesOf(input), ...totalsFiles],
+      FORECAST_OUTPUTS.map((name) => join(out, name)),
+      inputs,
     );
   const { table, reading: read } = await loadTable(input, options, [request.by, request.rankBy]);
   const knownTotals = typeof given === 'string' ? await readKnownTotals(given, options.signal) : given;
-  const hashed = totalsFiles.map((name) => ({
-    name,
-    sha256: createHash('sha256').update(readFileSync(name)).digest('hex'),
-    rows: knownTotals?.length ?? 0,
-  }));
-  const reading = { ...read, files: [...read.files, ...hashed] };
-  const result = await withExecutor(options, (executor) => forecastTable(table, { ...request, knownTotals }, executor));
-  return { ...result, reading, files: out ? writeFolder(out, outputsOf(result, options, reading)) : [] };
+  const hashed = totalsFiles.map((name) => ({ name, sha256: fileHash(name), rows: knownTotals?.length ?? 0 }));
+  const setting = await settingOf(
+    {
+      command: simulation ? 'demo' : 'forecast',
+      table,
+      sides: sidesOf(table, request, (row) => Number.isNaN(table.yield[row])),
+      reading: { ...read, files: [...read.files, ...hashed] },
+      files: filesOf(input),
+    },
+    simulation?.options ?? options,
+  );
+  const { reading } = setting;
+  // This thread starts on the report while the others fit.
+  const [result, page] = await withExecutor(options, (executor) =>
+    Promise.all([
+      forecastTable(table, { ...request, knownTotals }, executor),
+      out && options.report !== false
+        ? import('../report/forecast-page.ts').then(({ forecastPage }) => forecastPage(setting, simulation?.truth))
+        : undefined,
+    ]),
+  );
+  if (!out) return { ...result, reading, files: [] };
+  const outputs = { ...outputsOf(result, setting), 'report.html': page?.(result) };
+  const record = runRecord('forecast', options, reading, describeForecast(result));
+  return { ...result, reading, files: writeRun(out, outputs, record, inputs) };
+}
+
+/** Predicts each row with a blank yield from each row that has one. */
+export function forecast(input: TableInput, options: ForecastOptions = {}): Promise<ForecastResult> {
+  return runForecast(input, options);
 }

@@ -45,7 +45,7 @@ export const fitSchema = z.object({
 });
 
 /** Where and how a run went, which has no bearing on its result. */
-const INCIDENTAL = ['signal', 'onProgress', 'threads', 'executor', 'sbatch', 'jobs', 'out'];
+const INCIDENTAL = ['signal', 'onProgress', 'threads', 'executor', 'sbatch', 'jobs', 'out', 'report'];
 
 /** The options that reproduce a run, in the form that `--config` reads. */
 export function reproducingOptions(options: object): Record<string, unknown> {
@@ -59,9 +59,9 @@ export function runRecord(
   options: { readonly seed?: number },
   reading: Reading,
   details: object,
-): string {
+): object {
   const { files, ignored, notes } = reading;
-  const record = {
+  return {
     version: VERSION,
     command,
     options: reproducingOptions(options),
@@ -70,5 +70,4 @@ export function runRecord(
     reading: { ignored, notes },
     ...details,
   };
-  return `${JSON.stringify(record, null, 2)}\n`;
 }

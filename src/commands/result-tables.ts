@@ -6,9 +6,21 @@ import type { Table } from '../table/table.ts';
 
 export type Columns<Item> = readonly (readonly [name: string, cellOf: (item: Item) => OutputCell])[];
 
+const tidy = (cell: OutputCell): OutputCell =>
+  typeof cell === 'number' && !Number.isInteger(cell) ? rounded(cell) : cell;
+
+/** Each item's row of the table, and its cells by name. */
+export function features<Item extends { readonly row: number }>(
+  items: readonly Item[],
+  columns: Columns<Item>,
+): { row: number; properties: object }[] {
+  return items.map((item) => ({
+    row: item.row,
+    properties: Object.fromEntries(columns.map(([name, cellOf]) => [name, tidy(cellOf(item)) ?? null])),
+  }));
+}
+
 export function recordsCsv<Item>(items: readonly Item[], columns: Columns<Item>): string {
-  const tidy = (cell: OutputCell): OutputCell =>
-    typeof cell === 'number' && !Number.isInteger(cell) ? rounded(cell) : cell;
   return csvText(
     columns.map(([name]) => name),
     items.map((item) => columns.map(([, cellOf]) => tidy(cellOf(item)))),
@@ -48,9 +60,13 @@ export function predictionColumns<Item extends Prediction>(items: readonly Item[
 }
 
 export function predictionsCsv(table: Table, predictions: readonly Prediction[]): string {
+  return recordsCsv(predictions, forecastColumns(table, predictions));
+}
+
+export function forecastColumns(table: Table, predictions: readonly Prediction[]): Columns<Prediction> {
   const known = predictions.some(({ row }) => !Number.isNaN(table.yield[row]));
   const measured: Columns<Prediction> = known ? [['measured', ({ row }) => table.yield[row]]] : [];
-  return recordsCsv(predictions, withCarried([...predictionColumns(predictions), ...measured], table));
+  return withCarried([...predictionColumns(predictions), ...measured], table);
 }
 
 /** A table in the form that the commands read. */

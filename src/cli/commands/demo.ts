@@ -3,6 +3,7 @@ import type { DemoOptions } from '../../commands/demo.ts';
 import { action } from '../action.ts';
 import { addSeedOption } from '../fit-options.ts';
 import { forecastText } from '../print-forecast.ts';
+import { addNoReportOption } from '../report-options.ts';
 import { addThreadOption } from '../run-options.ts';
 import { paragraphs } from '../text-table.ts';
 import { pair } from '../values.ts';
@@ -14,7 +15,7 @@ export function addDemoCommand(program: Command): void {
     .option('--out <folder>', 'where to write', 'yieldbridge-demo')
     .option('--method <name>', 'one of those listed by "methods" (default: auto)')
     .option('--set <name=value>', "a method's setting; repeatable", pair);
-  action<[], DemoOptions>(addThreadOption(addSeedOption(command)), async (_, options) => {
+  action<[], DemoOptions>(addThreadOption(addNoReportOption(addSeedOption(command))), async (_, options) => {
     const result = await (await import('../../commands/demo.ts')).demo(options);
     const { scores, verdict, files } = result;
     const text = paragraphs(

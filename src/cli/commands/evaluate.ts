@@ -3,6 +3,7 @@ import type { EvaluateOptions } from '../../commands/evaluate.ts';
 import { action } from '../action.ts';
 import { addFitOptions, requireOut } from '../fit-options.ts';
 import { addReadOptions } from '../read-options.ts';
+import { addReportOptions } from '../report-options.ts';
 import { addRunOptions } from '../run-options.ts';
 import { choices, list, number, numbers, years } from '../values.ts';
 
@@ -33,7 +34,7 @@ export function addEvaluateCommand(program: Command): void {
     .option('--compare <name=values...>', 'report each value as a method of its own: lstm=true,false', choices)
     .option('--no-baselines', 'do not add source-only, target-only, pooled and source-offset')
     .option('--intervals', 'also calibrate intervals, and score their coverage');
-  for (const add of [addFitOptions, addReadOptions, addRunOptions]) add(command);
+  for (const add of [addFitOptions, addReadOptions, addReportOptions, addRunOptions]) add(command);
   action<[string[]], EvaluateOptions>(command, async ([tables], options) => {
     requireOut(options);
     const result = await (await import('../../commands/evaluate.ts')).evaluate(tables, options);

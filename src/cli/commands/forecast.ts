@@ -3,6 +3,7 @@ import type { ForecastOptions } from '../../commands/forecast.ts';
 import { action } from '../action.ts';
 import { addFitOptions, requireOut } from '../fit-options.ts';
 import { addReadOptions } from '../read-options.ts';
+import { addReportOptions } from '../report-options.ts';
 import { addThreadOption } from '../run-options.ts';
 import { list } from '../values.ts';
 
@@ -18,7 +19,7 @@ export function addForecastCommand(program: Command): void {
     .option('--by <column>', 'also write totals.csv: area-weighted yield and production by this column')
     .option('--rank-by <column>', 'also write ranking.csv: the means of this column, such as variety')
     .option('--no-intervals', 'skip the hindcast, and with it the intervals and the verdict');
-  for (const add of [addFitOptions, addReadOptions, addThreadOption]) add(command);
+  for (const add of [addFitOptions, addReadOptions, addReportOptions, addThreadOption]) add(command);
   action<[string[]], ForecastOptions>(command, async ([tables], options) => {
     requireOut(options);
     const { describeForecast, forecast } = await import('../../commands/forecast.ts');

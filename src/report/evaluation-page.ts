@@ -1,0 +1,166 @@
+import { distinctSorted, pick } from '../base/arrays.ts';
+import { counted, listed } from '../base/wording.ts';
+import { DEFAULT_LEVEL } from '../forecast/forecast.ts';
+import type { Run, StudyRequest } from '../forecast/study.ts';
+import { groupBy, type StudyScores } from '../forecast/study-scores.ts';
+import { testedRows } from './analysis/tested.ts';
+import { methodColours } from './figures/colours.ts';
+import { type Lead, multiples } from './page/blocks.ts';
+import { decimal, percent, span } from './page/numbers.ts';
+import { pageText } from './page/page.ts';
+import { domainsOf, type Scene, type Setting, sceneOf } from './scene.ts';
+import { densityScatters, errorMaps } from './sections/accuracy.ts';
+import { type Comparison, comparisonSection } from './sections/comparison.ts';
+import { predictionsSection } from './sections/predictions.ts';
+import { readingSection } from './sections/reading.ts';
+import { widthMap, yieldMap } from './sections/yields.ts';
+
+type Study = StudyScores & { readonly runs: readonly Run[] };
+
+const isBaseline = (method: string): boolean => method === 'mean' || method === 'trend';
+/** Places drawn over all the error maps, and the scatters drawn: these bound the page's size. */
+const MOST_MAPPED = 9000;
+const MOST_SCATTERS = 12;
+
+function leadOf({ measure }: Scene, { standing, metrics }: Comparison, tested: number): Omit<Lead, 'map'> {
+  const [best, second] = standing;
+  const errorsOf = (method: string): number[] =>
+    metrics.filter((own) => own.method === method && own.share === best.share).map(({ rmse }) => rmse);
+  const own = errorsOf(best.method);
+  const winsOver = (method: string): number => errorsOf(method).filter((rmse, at) => own[at] < rmse).length;
+  const against = ({ method, rmse }: typeof best): string =>
+    `${measure.error(rmse)} ${measure.unit}. ${own.length > 1 ? `${best.method} was the better in ${winsOver(method)} of ${own.length} runs.` : ''}`;
+  const baseline = standing.find(({ method }) => isBaseline(method));
+  const verdict = (): Pick<Lead, 'tone' | 'label'> => {
+    if (!baseline) return { tone: 'caution', label: 'No baseline was compared' };
+    if (standing.every(({ method }) => isBaseline(method)))
+      return { tone: 'caution', label: 'Only baselines were compared' };
+    if (baseline === best) return { tone: 'bad', label: 'No method beats the baseline' };
+    if (own.length > 1 && winsOver(baseline.method) === own.length)
+      return { tone: 'good', label: 'Ahead of the baseline in every run' };
+    return { tone: 'caution', label: `Ahead of the baseline ${own.length > 1 ? 'on average' : 'in a single run'}` };
+  };
+  return {
+    ...verdict(),
+    headline: second
+      ? `Of ${standing.length} methods, ${best.method} had the least error: ${measure.error(best.rmse)} ${measure.unit}, against ${measure.error(second.rmse)} for ${second.method}.`
+      : `The error of ${best.method} was ${measure.error(best.rmse)} ${measure.unit}.`,
+    figures: [
+      { value: measure.error(best.rmse), unit: measure.unit, label: `Mean RMSE of ${best.method}` },
+      { value: decimal(best.r2, 2), unit: '', label: 'Its mean R²' },
+      { value: decimal(tested), unit: '', label: 'Rows tested' },
+    ],
+    details: [
+      `These scores are with ${percent(best.share)} of the target's yields known.`,
+      second !== undefined &&
+        second !== baseline &&
+        `The next best, ${second.method}, had an RMSE of ${against(second)}`,
+      baseline !== undefined &&
+        baseline !== best &&
+        `The best baseline, ${baseline.method}, had an RMSE of ${against(baseline)}`,
+      !baseline && 'Add mean and trend to --methods to see whether any method beats a simple average.',
+      `On average ${best.method} was ${measure.error(Math.abs(best.bias))} ${measure.unit} too ${best.bias < 0 ? 'low' : 'high'}.`,
+      best.r2 < 0 && "R² is below zero: the tested yields' own mean, had it been known, would have done better.",
+      best.coverage !== undefined && `Its intervals held ${percent(best.coverage)} of the yields.`,
+      standing.length > 2 &&
+        'The best of several methods owes something to chance, so expect a little more error on new data.',
+    ],
+  };
+}
+
+function designOf({ testYears, holdout, leaveOut, repeats = 1 }: StudyRequest): string {
+  const design = testYears
+    ? `Forecasts of ${listed(distinctSorted(testYears), 8)} from earlier years`
+    : holdout === undefined
+      ? `Each ${leaveOut} left out in turn`
+      : `${percent(holdout)} of each trial held out`;
+  return repeats > 1 ? `${design}, repeated ${repeats} times` : design;
+}
+
+function pageOf(scene: Scene, request: StudyRequest, study: Study): string {
+  const { table, measure, sourceRows, targetRows } = scene;
+  const { share, methods, rows } = testedRows(study.runs);
+  const standing = study.summary
+    .filter((own) => own.share === share && own.split === undefined)
+    .sort((a, b) => a.rmse - b.rmse);
+  const comparison = { ...study, request, standing, colourOf: methodColours(methods) };
+  const runsOf = (method: string): Run[] => study.runs.filter((run) => run.method === method && run.share === share);
+  const tests = standing.slice(0, MOST_SCATTERS).map(({ method }) => ({
+    id: method,
+    method,
+    pairs: runsOf(method).flatMap(({ predictions }) =>
+      predictions.map(({ row, predicted }) => ({ row, predicted, actual: table.yield[row] })),
+    ),
+  }));
+  const [best] = tests;
+  const years = distinctSorted(
+    pick(
+      table.year,
+      rows.map(({ row }) => row),
+    ),
+  );
+  const first = runsOf(best.method).flatMap(({ repeat, predictions }) => (repeat === 1 ? predictions : []));
+  const lastYear = distinctSorted(first.map(({ year }) => year)).at(-1);
+  const latest = first.filter(({ year }) => year === lastYear);
+  const places = new Set(rows.map(({ row }) => table.region[row])).size;
+  const mapped = tests.slice(0, Math.max(1, Math.floor(MOST_MAPPED / places)));
+  const [bestMap, ...otherMaps] = errorMaps(scene, mapped, 'Tested places');
+  const [targets, sources] = [targetRows, sourceRows].map((own) => listed(domainsOf(scene, own), 3));
+  const used = [...sourceRows, ...targetRows];
+  const width = table.predictors.length;
+  const blanks = used.reduce(
+    (count, row) => count + table.values.subarray(row * width, (row + 1) * width).filter(Number.isNaN).length,
+    0,
+  );
+  const repeated = (request.repeats ?? 1) > 1;
+  return pageText({
+    kind: 'Evaluation of methods',
+    title: `Methods tested on ${domainsOf(scene, targetRows).length > 3 ? `${domainsOf(scene, targetRows).length} domains` : targets || counted(places, 'place')}, ${span(years)}`,
+    subtitle: `${designOf(request)}${sources && `, borrowing from ${sources}`}`,
+    lead: { ...leadOf(scene, comparison, rows.length), map: bestMap },
+    sections: [
+      comparisonSection(scene, comparison),
+      {
+        id: 'errors',
+        title: 'Where the errors lie',
+        introduction: `The least error comes first, and figures of a kind share their scales.${mapped.length < standing.length ? ` Only the best ${mapped.length} are mapped, to keep the page small.` : ''}`,
+        parts: [
+          ...multiples(densityScatters(scene, tests, `Tested rows, ${span(years)}`)),
+          ...multiples(otherMaps),
+          yieldMap(scene, latest, [], `By the method ${best.method}${repeated ? ', in the first repeat' : ''}`),
+          widthMap(scene, latest, request.level ?? DEFAULT_LEVEL),
+        ],
+      },
+      predictionsSection(
+        scene,
+        `Yields in ${measure.unit}, as reported and by each method${repeated ? ', averaged over the repeats' : ''}.`,
+        rows,
+        [
+          { name: 'Reported', digits: measure.digits, cellOf: ({ row }) => table.yield[row] },
+          ...standing.map(({ method }) => ({
+            name: method,
+            digits: measure.digits,
+            cellOf: ({ predicted }: (typeof rows)[number]) => predicted[methods.indexOf(method)],
+          })),
+        ],
+      ),
+      readingSection(scene, {
+        counts: [
+          ['Source rows with a yield', sourceRows.length],
+          ['Target rows', targetRows.length],
+          ['Rows tested', rows.length],
+          ['Predictors', width],
+          ['Blank values, imputed where used', blanks],
+        ],
+        notes: [],
+        methods: groupBy(study.runs, ({ method }) => [method]).map(([run]) => run),
+      }),
+    ],
+  });
+}
+
+/** Does what needs no model, and returns a function that finishes the page. */
+export function evaluationPage(setting: Setting, request: StudyRequest): (study: Study) => string {
+  const scene = sceneOf(setting);
+  return (study) => pageOf(scene, request, study);
+}

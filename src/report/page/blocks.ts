@@ -1,0 +1,76 @@
+// The pieces that a page is made of.
+import { type Content, type Html, html } from './html.ts';
+
+/** A part that does not apply to a run is left out. */
+export type Part = Html | false | undefined;
+
+export interface Figure {
+  /** Its anchor, and the name of its saved file. */
+  readonly id: string;
+  readonly title: string;
+  readonly subtitle: string;
+  /** SVG elements, which are shown and saved one above another. */
+  readonly drawings: readonly Part[];
+  readonly note?: string | false;
+}
+
+export function figure({ id, title, subtitle, drawings, note }: Figure): Html {
+  return html`<figure id="${id.replace(/[^\w]+/g, '-')}"><figcaption><h3>${title}</h3><p>${subtitle}</p></figcaption>${drawings}<footer><p>${note}</p><button type="button" class="save" aria-label="Save as SVG: ${title}" hidden>Save SVG</button></footer></figure>`;
+}
+
+export interface Grid {
+  readonly id: string;
+  readonly title: string;
+  readonly subtitle?: string;
+  /** Headings that span columns, above the header. */
+  readonly groups?: readonly (readonly [heading: string, columns: number])[];
+  readonly header: readonly string[];
+  readonly rows: readonly (readonly Content[])[];
+  /** How many columns at the left are text; the others are numbers. */
+  readonly textColumns?: number;
+  readonly note?: string | false;
+}
+
+export function dataTable({ id, title, subtitle, groups, header, rows, textColumns = 1, note }: Grid): Html {
+  const kind = (at: number): string => (at < textColumns ? 'text' : 'number');
+  const above = groups?.map(
+    ([heading, columns]) => html`<th colspan="${columns}">${heading && html`<span>${heading}</span>`}</th>`,
+  );
+  const head = header.map((name, at) => html`<th scope="col" class="${kind(at)}">${name}</th>`);
+  const body = rows.map((row) => html`<tr>${row.map((cell, at) => html`<td class="${kind(at)}">${cell}</td>`)}</tr>`);
+  return html`<div class="table${header.length > 5 && ' wide'}" id="${id}"><h3>${title}</h3>${subtitle && html`<p>${subtitle}</p>`}<div class="scroll" tabindex="0"><table><thead>${above && html`<tr class="groups">${above}</tr>`}<tr>${head}</tr></thead><tbody>${body}</tbody></table></div>${note && html`<p class="note">${note}</p>`}</div>`;
+}
+
+export function bullets(lines: readonly (string | false | undefined)[]): Part {
+  const items = lines.flatMap((line) => (line ? html`<li>${line}</li>` : []));
+  return items.length > 0 && html`<ul>${items}</ul>`;
+}
+
+/** Parts of a kind, one for each method, in a row of their own. */
+export function multiples(parts: readonly Part[]): Part[] {
+  const present = parts.filter(Boolean);
+  return present.length > 2 && present.length !== 4 ? [html`<div class="multiples wide">${present}</div>`] : present;
+}
+
+export interface Section {
+  readonly id: string;
+  readonly title: string;
+  readonly introduction?: Content;
+  readonly parts: readonly Part[];
+}
+
+export interface Lead {
+  readonly tone: 'good' | 'caution' | 'bad';
+  readonly label: string;
+  readonly headline: string;
+  readonly figures: readonly (false | { readonly value: string; readonly unit: string; readonly label: string })[];
+  readonly details: readonly (string | false)[];
+  readonly map: Part;
+}
+
+export function lead({ tone, label, headline, figures, details, map }: Lead): Html {
+  const keys = figures.map(
+    (key) => key && html`<div><dt>${key.label}</dt><dd>${key.value} <small>${key.unit}</small></dd></div>`,
+  );
+  return html`<section class="lead" id="verdict"><div class="verdict"><h2 class="${tone}">${label}</h2><p>${headline}</p><dl>${keys}</dl></div>${map}<div class="details">${bullets(details)}</div></section>`;
+}

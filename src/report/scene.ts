@@ -1,0 +1,95 @@
+// What a report takes from the inputs alone, so that it can be worked out while the models are being fitted.
+import { range, where } from '../base/arrays.ts';
+import { buildMatrix } from '../base/matrix.ts';
+import { random } from '../base/random.ts';
+import type { Problem } from '../evaluate/problem.ts';
+import type { Model } from '../forecast/model.ts';
+import type { Diagnostics } from '../methods/method.ts';
+import { columnMoments, standardised } from '../steps/moments.ts';
+import { matrixOf } from '../table/rows.ts';
+import type { Reading, Table } from '../table/table.ts';
+import { tsne } from './analysis/tsne.ts';
+import { countyGeography } from './maps/counties.ts';
+import { type Geography, pointGeography } from './maps/geography.ts';
+import type { ZoneGeography } from './maps/zones.ts';
+import { type Measure, measureOf } from './page/numbers.ts';
+
+export interface Setting {
+  readonly table: Table;
+  readonly sides: readonly ('source' | 'target' | 'out')[];
+  readonly reading: Reading;
+  readonly seed: number;
+  /** The user's own outlines. */
+  readonly zones?: ZoneGeography;
+  /** The command, its files and the options that reproduce the run. */
+  readonly command: 'forecast' | 'evaluate' | 'demo';
+  readonly files: readonly string[];
+  readonly options: Readonly<Record<string, unknown>>;
+}
+
+export interface Scene extends Setting {
+  readonly geography: Geography;
+  readonly measure: Measure;
+  readonly sourceRows: readonly number[];
+  readonly targetRows: readonly number[];
+  /** The rows that t-SNE shows, and their predictors in the plane; undefined where there are too few of either. */
+  readonly sample: readonly number[];
+  readonly embedding?: Float64Array;
+}
+
+/** One fitted model, with the problem that it was fitted to. */
+export interface Fit {
+  readonly method: string;
+  readonly model: Model;
+  readonly problem: Problem;
+  readonly diagnostics: Diagnostics;
+}
+
+const MOST_EMBEDDED = 400;
+const FEWEST_EMBEDDED = 20;
+
+function embedInputs({ table, seed }: Setting, sides: readonly (readonly number[])[]): Float64Array | undefined {
+  const sample = sides.flat();
+  const x = matrixOf(table);
+  const { means, deviations } = columnMoments(x, sample);
+  // A column that one side lacks, such as the rest of the season, would part them for no reason.
+  const isFilled = (rows: readonly number[], column: number): boolean =>
+    2 * rows.filter((row) => Number.isNaN(x.values[row * x.width + column])).length <= rows.length;
+  const columns = range(x.width).filter(
+    (column) => deviations[column] > 0 && sides.every((rows) => isFilled(rows, column)),
+  );
+  if (sample.length < FEWEST_EMBEDDED || columns.length < 2) return undefined;
+  const scaled = buildMatrix(sample.length, columns.length, (row, at) => {
+    const column = columns[at];
+    return standardised(x.values[sample[row] * x.width + column], means[column], deviations[column]) || 0;
+  });
+  return tsne(scaled, seed);
+}
+
+export function sceneOf(setting: Setting): Scene {
+  const { table, sides, seed } = setting;
+  const sourceRows = where(table.count, (row) => sides[row] === 'source' && !Number.isNaN(table.yield[row]));
+  const targetRows = where(table.count, (row) => sides[row] === 'target');
+  const draw = random(seed, 'sample');
+  const drawn = [sourceRows, targetRows].map((rows) =>
+    draw.shuffle([...rows]).slice(0, MOST_EMBEDDED / (sourceRows.length > 0 ? 2 : 1)),
+  );
+  return {
+    ...setting,
+    geography: setting.zones ?? countyGeography(table, targetRows) ?? pointGeography(table),
+    measure: measureOf(table.unit, table.yield),
+    sourceRows,
+    targetRows,
+    sample: drawn.flat(),
+    embedding: embedInputs(setting, drawn),
+  };
+}
+
+export function placeName({ table, geography }: Scene, row: number): string {
+  const name = geography.shapes[row]?.name;
+  return name ? `${name} (${table.region[row]})` : [table.region[row], table.domain[row]].filter(Boolean).join(' · ');
+}
+
+export function domainsOf({ table }: Scene, rows: readonly number[]): string[] {
+  return [...new Set(rows.map((row) => table.domain[row]))].filter(Boolean).sort();
+}

@@ -1,0 +1,121 @@
+// A forecast summed up: by year, by group, and as a ranking.
+import * as Plot from '@observablehq/plot';
+import { pick } from '../../base/arrays.ts';
+import { mean } from '../../base/statistics.ts';
+import { Role, rowsIn } from '../../evaluate/problem.ts';
+import { areasOf, weightsIn } from '../../forecast/anchors.ts';
+import type { Forecast } from '../../forecast/forecast.ts';
+import { type GroupTotal, totalsBy } from '../../forecast/group-totals.ts';
+import type { Ranked } from '../../forecast/ranking.ts';
+import { groupBy } from '../../forecast/study-scores.ts';
+import { chart, key, wholeAxis } from '../figures/chart.ts';
+import { ACCENT, INK, PALE } from '../figures/colours.ts';
+import { dataTable, figure, type Part } from '../page/blocks.ts';
+import { decimal } from '../page/numbers.ts';
+import type { Scene } from '../scene.ts';
+
+const MOST_LISTED = 15;
+
+const weighting = ({ area }: GroupTotal): string =>
+  area === undefined ? 'Each place counts equally' : 'Weighted by area';
+
+/** The target's mean yield in each year, whether measured, predicted or some of each. Areas count if all have one. */
+export function targetByYear({ problem, model, predictions }: Forecast): GroupTotal[] {
+  const { table, roles } = problem;
+  const yields = table.yield.map((value, row) => (roles[row] === Role.record ? value : Number.NaN));
+  const given = areasOf(problem);
+  const areas = rowsIn(problem, Role.record, Role.asked).some((row) => Number.isNaN(given?.[row])) ? undefined : given;
+  const target = { ...table, yield: yields, area: areas ?? new Float64Array(table.count).fill(Number.NaN) };
+  const forecast = totalsBy('year', { roles, table: target }, model, predictions);
+  const measured = groupBy(rowsIn(problem, Role.record), (row) => [table.year[row]]).flatMap((rows) => {
+    const year = table.year[rows[0]];
+    const average = mean(pick(yields, rows), weightsIn(table, areas, rows));
+    if (Number.isNaN(average) || forecast.some((total) => total.year === year)) return [];
+    return { group: String(year), year, measured: rows.length, predicted: 0, yield: average };
+  });
+  return [...forecast, ...measured].sort((a, b) => a.year - b.year);
+}
+
+export function yearsFigure({ measure }: Scene, totals: readonly GroupTotal[]): Part {
+  if (totals.length < 3) return undefined;
+  const isMeasured = ({ measured, predicted }: GroupTotal): boolean => measured > predicted;
+  const hasInterval = ({ lower, predicted }: GroupTotal): boolean => lower !== undefined && predicted > 0;
+  const title = (total: GroupTotal): string =>
+    `${total.year}\n${measure.amount(total.yield)}\n${decimal(total.measured)} measured, ${decimal(total.predicted)} predicted`;
+  const entries = [
+    totals.some(isMeasured) && { name: 'Measured, in most places', colour: INK },
+    !totals.every(isMeasured) && { name: 'Predicted', colour: ACCENT, mark: 'ring' as const },
+    totals.some(hasInterval) && { name: 'Interval', colour: PALE, mark: 'line' as const },
+  ];
+  return figure({
+    id: 'years',
+    title: "The target's mean yield by year",
+    subtitle: `${weighting(totals.find(({ predicted }) => predicted > 0) ?? totals[0])}, among the places that the table has in each year`,
+    drawings: [
+      key(entries.filter((entry) => entry !== false)),
+      chart({
+        height: 310,
+        x: wholeAxis(
+          totals.map(({ year }) => year),
+          'Harvest year',
+        ),
+        y: { label: measure.axis('Yield'), nice: true },
+        marks: [
+          Plot.ruleX(totals.filter(hasInterval), { x: 'year', y1: 'lower', y2: 'upper', stroke: PALE, strokeWidth: 7 }),
+          Plot.line(totals, { x: 'year', y: 'yield', stroke: INK, strokeWidth: 1 }),
+          Plot.dot(totals, {
+            x: 'year',
+            y: 'yield',
+            r: 3.8,
+            title,
+            stroke: (total) => (isMeasured(total) ? INK : ACCENT),
+            fill: (total) => (isMeasured(total) ? INK : '#fff'),
+          }),
+        ],
+      }),
+    ],
+  });
+}
+
+export function totalsTable({ measure, options }: Scene, totals: readonly GroupTotal[]): Part {
+  if (totals.length === 0) return undefined;
+  const [first] = totals;
+  const rows = totals
+    .slice(0, MOST_LISTED)
+    .map((total) => [
+      total.group,
+      decimal(total.yield, measure.digits),
+      total.lower === undefined
+        ? '–'
+        : `${decimal(total.lower, measure.digits)} to ${decimal(total.upper, measure.digits)}`,
+      ...(first.area === undefined ? [] : [decimal(total.area), decimal(total.production)]),
+    ]);
+  return dataTable({
+    id: 'totals',
+    title: `Totals by ${options.by ?? 'domain'}, ${first.year}`,
+    subtitle: `${weighting(first)}. Yields in ${measure.unit}${first.area === undefined ? '' : '; production is yield × area'}.`,
+    header: ['Group', 'Yield', 'Interval', ...(first.area === undefined ? [] : ['Area', 'Production'])],
+    rows,
+    note: 'Every group and year is in totals.csv.',
+  });
+}
+
+export function rankingTable({ measure, options }: Scene, ranking: readonly Ranked[]): Part {
+  return dataTable({
+    id: 'ranking',
+    title: `Ranking by ${options.rankBy}`,
+    subtitle: `Mean yield in ${measure.unit}, with the trials' levels taken out, and the plots that it rests on`,
+    header: ['Rank', 'Name', 'Yield', 'Measured', 'Predicted'],
+    textColumns: 2,
+    rows: ranking
+      .slice(0, MOST_LISTED)
+      .map(({ rank, name, adjusted, measured, predicted, pseudoLabelled }) => [
+        rank,
+        name,
+        decimal(adjusted, measure.digits),
+        measured,
+        predicted + pseudoLabelled,
+      ]),
+    note: `All ${decimal(ranking.length)} are in ranking.csv.`,
+  });
+}
