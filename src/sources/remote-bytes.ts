@@ -13,6 +13,8 @@ export interface RemoteFile {
 
 export interface RemoteBytes {
   readonly size: number;
+  /** Changes when the file does. */
+  readonly version: string;
   /** Fewer bytes come back only at the end of the file. */
   read(offset: number, length: number): Promise<Uint8Array>;
 }
@@ -60,6 +62,7 @@ export async function openRemoteBytes(
   const head = await get(0, HEAD_BYTES - 1);
   return {
     size: head.size,
+    version: head.version,
     async read(offset: number, length: number): Promise<Uint8Array> {
       const end = Math.min(offset + length, head.size);
       if (end <= head.bytes.length || end <= offset) return head.bytes.slice(offset, end);

@@ -112,16 +112,19 @@ export function scenesOf(items: readonly StacItem[], query: LayerChoice, catalog
   return scenes;
 }
 
-/** Whether the scene's files are all there. Their heads stay in the cache for `extract`. */
-async function isServed({ rasters }: Scene, signal: AbortSignal): Promise<boolean> {
-  try {
-    for (const { file } of rasters) await openRemoteBytes(file.remote, signal);
-    return true;
-  } catch (error) {
-    if (error instanceof Refusal && error.status === 404 && rasters.some(({ file }) => file.name === error.place))
-      return false;
-    throw error;
+/** The scene with its files' versions, unless one of them is gone. Their heads stay in the cache for `extract`. */
+async function asServed(scene: Scene, signal: AbortSignal): Promise<Scene | undefined> {
+  const rasters: Scene['rasters'][number][] = [];
+  for (const { file, ...raster } of scene.rasters) {
+    try {
+      const { version } = await openRemoteBytes(file.remote, signal);
+      rasters.push({ ...raster, file: { ...file, version } });
+    } catch (error) {
+      if (error instanceof Refusal && error.status === 404 && error.place === file.name) return undefined;
+      throw error;
+    }
   }
+  return { ...scene, rasters };
 }
 
 /** The scenes on the zones and days, and apart those that are listed but lack a file. */
@@ -146,10 +149,10 @@ export async function findScenes(
   }
   const listedScenes = scenesOf([...items.values()], query, catalogue);
   let done = 0;
-  const whole = await inLanes(listedScenes, { lanes: LANES, signal: catalogue.signal }, async (scene, signal) => {
-    const isWhole = scene.rasters.length === Object.keys(layers).length && (await isServed(scene, signal));
+  const served = await inLanes(listedScenes, { lanes: LANES, signal: catalogue.signal }, async (scene, signal) => {
+    const whole = scene.rasters.length === Object.keys(layers).length ? await asServed(scene, signal) : undefined;
     onProgress?.({ done: ++done, total: listedScenes.length });
-    return isWhole;
+    return whole;
   });
-  return { scenes: listedScenes.filter((_, at) => whole[at]), broken: listedScenes.filter((_, at) => !whole[at]) };
+  return { scenes: served.flatMap((scene) => scene ?? []), broken: listedScenes.filter((_, at) => !served[at]) };
 }

@@ -7,6 +7,8 @@ import { openRemoteBytes, type RemoteFile } from './remote-bytes.ts';
 
 export interface RemoteRaster extends RasterFile {
   readonly remote: RemoteFile;
+  /** Part of a task's input, so that a resumed run does not reuse what came from an earlier version. */
+  readonly version?: string;
 }
 
 /** Opens remote files, and local ones too, since a crop mask may be either. */

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { degreeTiff, writeBoxes } from '../sources/made-up-files.ts';
+import { madeUpItem, mockStac } from '../sources/mock-stac.ts';
 import { cli, scratch } from '../support/cli.ts';
 
 /** A folder whose name a shell or sbatch could misread. */
@@ -10,22 +11,36 @@ function awkwardFolder() {
   return folder;
 }
 
-export const writeTile = (cwd, tile, value = (lon, lat) => Math.round(100 * lon + lat)) =>
+const slope = (lon, lat) => Math.round(100 * lon + lat);
+
+export const writeTile = (cwd, tile, value = slope) =>
   writeFileSync(join(cwd, 'rasters', `tile${tile}_2020-06-01.tif`), degreeTiff(tile, 0, value));
+
+const ZONES = { long: [0.1, 0.1, 7.9, 0.9], short: [2.2, 0.2, 3.3, 0.3] };
 
 /** Each lays out its inputs in a new folder, and gives the command line. */
 export const JOBS = {
   async evaluate() {
     const cwd = awkwardFolder();
-    await cli(['demo', '--out', 'demo'], { cwd });
+    await cli(['demo', '--method', 'mean', '--out', 'demo'], { cwd });
     const options = '--target target --test-years 2019-2021 --methods forest,trend --set trees=10 --repeats 2';
     return { cwd, args: ['evaluate', 'demo/table.csv', ...options.split(' '), '--out', 'out'] };
   },
   async extract() {
-    const cwd = writeBoxes(awkwardFolder(), { long: [0.1, 0.1, 7.9, 0.9], short: [2.2, 0.2, 3.3, 0.3] });
+    const cwd = writeBoxes(awkwardFolder(), ZONES);
     mkdirSync(join(cwd, 'rasters'));
     for (let tile = 0; tile < 8; tile++) writeTile(cwd, tile);
     return { cwd, args: ['extract', 'rasters', '--zones', 'zones.geojson', '--out', 'out/series.csv'] };
+  },
+  async stac() {
+    const properties = { datetime: '2020-06-01T00:00:00Z' };
+    const items = Array.from({ length: 8 }, (_, tile) =>
+      madeUpItem(`tile${tile}`, 'tiles', [tile, 0], properties, { height: slope }),
+    );
+    const service = await mockStac(items, { signed: true });
+    const where = `--catalog planetary-computer --base-url ${service.baseUrl} --cache cache --zones zones.geojson`;
+    const args = `fetch stac ${where} --collection tiles --bands height --years 2020 --out out/series.csv`.split(' ');
+    return { cwd: writeBoxes(awkwardFolder(), ZONES), args, service };
   },
 };
 

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { degreeTiff } from '../sources/made-up-files.ts';
 import { JOBS, watched, writeTile } from './long-jobs.ts';
 
 test.each(Object.keys(JOBS))('%s, killed halfway, does only the rest and writes the same files', async (name) => {
@@ -31,5 +32,19 @@ test('rasters that change after the kill are read again, though name, size and d
   expect((await watched(job, [], { KILL_AT: '8' })).status).toBe(-1);
   for (let tile = 0; tile < 8; tile++) writeTile(job.cwd, tile, () => 42);
   redate();
+  expect((await watched(job)).files['series.csv']).toMatch(/^long,.*,42,1\nshort,.*,42,1$/m);
+});
+
+test('so are remote files that change, once the cache has let go of them', async () => {
+  const job = await JOBS.stac();
+  expect((await watched(job, [], { KILL_AT: '8' })).status).toBe(-1);
+  const { state } = job.service;
+  for (const [tile, path] of [...state.files.keys()].entries())
+    state.files.set(
+      path,
+      degreeTiff(tile, 0, () => 42),
+    );
+  state.etag = '"2"';
+  rmSync(join(job.cwd, 'cache'), { recursive: true });
   expect((await watched(job)).files['series.csv']).toMatch(/^long,.*,42,1\nshort,.*,42,1$/m);
 });

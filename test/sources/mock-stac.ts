@@ -17,7 +17,7 @@ export function madeUpItem(id, collection, [west, south], properties, pixels, as
  */
 export async function mockStac(entries, { signed = false, readsAToken = Infinity } = {}) {
   const files = new Map(entries.flatMap((entry) => entry.files));
-  const state = { tokens: [], bytes: 0 };
+  const state = { tokens: [], bytes: 0, files, etag: '"1"' };
   const service = await mockService((request, { url }) => {
     const { path, json, query } = request;
     if (path.startsWith('/api/sas/v1/token/')) {
@@ -44,7 +44,7 @@ export async function mockStac(entries, { signed = false, readsAToken = Infinity
     if (signed && !query.sig) return { status: 409, body: 'Public access is not permitted' };
     if (signed && ++state.tokens[query.sig.slice(6)] > readsAToken) return { status: 403, body: 'Signature expired' };
     if (!files.has(path)) return { status: 404 };
-    const reply = rangeOf(files.get(path), request);
+    const reply = rangeOf(files.get(path), request, state.etag);
     state.bytes += reply.body.length;
     return reply;
   });
