@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { parse } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../base/errors.ts';
@@ -12,7 +13,7 @@ import type { Measure } from '../table/records.ts';
 import type { Reading, Table } from '../table/table.ts';
 import { YIELD_UNITS, type YieldUnit } from '../table/units.ts';
 
-export interface ReadOptions extends FrameOptions, YieldOptions, SheetOptions {
+export interface ReadOptions extends FrameOptions, YieldOptions, Omit<SheetOptions, 'onBytes'> {
   /** The harvest year of a table that has no year column. */
   readonly year?: number;
 }
@@ -30,8 +31,9 @@ export const readSchema = z.object({
   decimal: z.enum(['point', 'comma']).optional(),
 });
 
-async function readOne(file: string, options: ReadOptions, alone: boolean): Promise<Frame> {
-  const frame = await withSheet(file, options, (sheet) => {
+async function readOne(file: string, options: ReadOptions, alone: boolean): Promise<Frame & { sha256: string }> {
+  const hash = createHash('sha256');
+  const frame = await withSheet(file, { ...options, onBytes: (bytes) => hash.update(bytes) }, (sheet) => {
     if (alone) checkNames([sheet.header], options);
     const roles = findRoles(sheet, FRAME_ROLES, options);
     if (roles.region.length === 0) throw missingRole(sheet, 'region');
@@ -47,7 +49,7 @@ async function readOne(file: string, options: ReadOptions, alone: boolean): Prom
     throw faultAt(frame, negative, 'yield', message);
   }
   checkMeasures(frame);
-  return frame;
+  return { ...frame, sha256: hash.digest('hex') };
 }
 
 function refuseDuplicates(frames: readonly Frame[]): void {
@@ -128,7 +130,7 @@ export async function readTable(
   const checked = checkOptions(readSchema, given);
   const names = [files].flat();
   if (names.length === 0) throw new InputError('Give a table to read.');
-  const read: Frame[] = [];
+  const read: (Frame & { sha256: string })[] = [];
   for (const file of names) read.push(await readOne(file, { ...checked, signal: given.signal }, names.length === 1));
   checkNames(
     read.map((frame) => frame.header),

@@ -36,22 +36,11 @@ async function* lines(file: string, chunks: AsyncIterable<Buffer>): AsyncGenerat
 
 /** Lines without quotes need no parser: their cells lie between the delimiters. */
 function scanPlain(text: string, delimiter: string, row: Row, visit: () => void): void {
-  row.cells = null;
-  row.source = text;
-  let next = text.indexOf(delimiter);
+  const source = text.endsWith('\n') ? text : `${text}\n`;
+  const code = delimiter.charCodeAt(0);
   for (let from = 0; from < text.length; ) {
-    let end = text.indexOf('\n', from);
-    if (end < 0) end = text.length;
-    if (row.bounds.length < end - from + 2) row.bounds = new Int32Array(2 * (end - from + 2));
-    const { bounds } = row;
-    let width = 1;
-    bounds[0] = from;
-    for (; next >= 0 && next < end; next = text.indexOf(delimiter, next + 1)) bounds[width++] = next + 1;
-    bounds[width] = end + 1;
-    row.width = width;
-    row.line++;
+    from = row.scan(source, from, code);
     visit();
-    from = end + 1;
   }
 }
 

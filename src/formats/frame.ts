@@ -17,7 +17,6 @@ export const FRAME_ROLES: readonly Role[] = ['region', 'year', 'domain', ...MEAS
 export interface Frame extends Records {
   readonly header: readonly string[];
   readonly roles: Roles;
-  readonly sha256: string;
   readonly ignored: { column: string; reason: string }[];
   readonly notes: string[];
 }
@@ -109,7 +108,7 @@ export async function readFrame(
   const { lines, year, region, domain, predictors, carried, unwanted } = records;
   const isWanted = rowFilter(sheet, roles, options);
   const mostRows = Math.min(MOST_ROWS, Math.floor(MOST_CELLS / header.length));
-  const sha256 = await sheet.each((row) => {
+  await sheet.each((row) => {
     if (!isWanted(row)) {
       unwanted.region.push(roleText(row, roles.region));
       unwanted.domain.push(roleText(row, roles.domain));
@@ -149,7 +148,7 @@ export async function readFrame(
     const fills = blankFills(values);
     if (fills.size > 0) notes.push(`${file}, ${fillNote(name, fills)}`);
   }
-  return { ...records, header, roles, sha256, ignored, notes };
+  return { ...records, header, roles, ignored, notes };
 }
 
 export function faultAt(frame: Frame, row: number, role: Role, message: string): InputError {

@@ -4,7 +4,6 @@ import { counted, listed } from '../base/wording.ts';
 import { monthEnd, realDay } from '../table/days.ts';
 import { CROP_AREA } from '../table/join.ts';
 import type { Block, Place } from '../table/observations.ts';
-import { LONGEST_COMPOSITE } from '../table/resample.ts';
 import { BlockBuilder } from './block-builder.ts';
 import { isLabel, isRowIndex, isShare, plainHeader, type Role } from './column-names.ts';
 import type { DateOptions } from './dates.ts';
@@ -19,6 +18,7 @@ export const SERIES_ROLES: readonly Role[] = [
   ...(['region', 'domain', 'lat', 'lon', 'yield', 'production'] as const),
   ...(['date', 'start', 'end', 'year', 'doy', 'month', 'day'] as const),
 ];
+const LONGEST_COMPOSITE = 366;
 const MOST_VALUES = 400_000_000;
 
 export interface SeriesOptions extends Selection, DateOptions {
@@ -83,8 +83,15 @@ function placeFinder(sheet: Sheet, roles: Roles, provider: Provider, places: Pla
   const known = new Map<string | number, number>();
   let [lastKey, lastPlace]: [string | number | undefined, number] = [undefined, -1];
   return (row) => {
-    const key = columns.length === 1 ? row.key(columns[0]) : columns.map((column) => row.raw(column)).join('\0');
-    if (key === lastKey) return lastPlace;
+    const key = columns.length === 1 ? row.key(columns[0]) : joinedKey(row);
+    if (key !== lastKey) lastPlace = find(row, key);
+    lastKey = key;
+    return lastPlace;
+  };
+  function joinedKey(row: Row): string {
+    return columns.map((column) => row.raw(column)).join('\0');
+  }
+  function find(row: Row, key: string | number): number {
     let place = known.get(key);
     if (place === undefined) {
       const region = naming.length > 0 ? roleText(row, naming) : parse(sheet.file).name;
@@ -96,10 +103,8 @@ function placeFinder(sheet: Sheet, roles: Roles, provider: Provider, places: Pla
       place = places.push({ region: names.region, domain: names.domain, ...point }) - 1;
       known.set(names.key, place);
     }
-    lastKey = key;
-    lastPlace = place;
     return place;
-  };
+  }
 }
 
 /** The columns of a variable's name and its value, where each row holds one. */
@@ -183,9 +188,10 @@ export async function readSeries(
     const at = long.add(placeOf(row), first, last);
     for (let index = 0; index < kept.length; index++) {
       const { column, share, decode } = kept[index];
-      const value = row.number(column);
-      const isThin = share >= 0 && row.number(share) < (options.minValid ?? 0);
-      long.values[index][at] = isThin ? Number.NaN : decode ? decode(value, row) : value;
+      const own = long.values[index];
+      if (decode) own[at] = decode(row.number(column), row);
+      else own[at] = row.number(column);
+      if (share >= 0 && row.number(share) < (options.minValid ?? 0)) own[at] = Number.NaN;
     }
   });
   const builders = [long, ...singles.values()].flatMap((builder) => (builder?.names.length ? [builder] : []));

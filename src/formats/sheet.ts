@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { InputError } from '../base/errors.ts';
 import { counted } from '../base/wording.ts';
@@ -19,6 +18,8 @@ export interface SheetOptions {
   /** The user's column names, which help to find the header. */
   readonly columns?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
+  /** Sees the file's bytes as they are read. */
+  readonly onBytes?: (bytes: Uint8Array) => void;
 }
 
 /** A table file of any format, with its header found. */
@@ -32,8 +33,8 @@ export interface Sheet {
   readonly notes: string[];
   /** Counts of the rows that a layout passed over, by reason. */
   readonly tallies: Map<string, number>;
-  /** Visits the rows under the header, and returns the file's SHA-256. It can be called once. */
-  each(visit: (row: Row) => void): Promise<string>;
+  /** Visits the rows under the header. It can be called once. */
+  each(visit: (row: Row) => void): Promise<void>;
 }
 
 /** Each column's decimal mark: what its own cells prove, or else what the file's do. */
@@ -65,10 +66,9 @@ function checkHeader(header: readonly string[], file: string, row: number): void
 }
 
 /** Blank rows, the header again (files pasted together), and remarks such as "Source: …" are not data. */
-function isData(row: Row, remarks: number[], mayRepeat: boolean): boolean {
+function isData(row: Row, remarks: number[]): boolean {
   const { header } = row;
-  // Nearly every row is settled here, by the digit at its end; `mayRepeat` says that the header has one too.
-  if (row.width === header.length && row.endsInDigit() && !(mayRepeat && row.text(0) === header[0])) return true;
+  if (row.width === header.length && row.text(0) !== header[0] && row.text(0) !== '' && row.text(1) !== '') return true;
   let filled = 0;
   for (let column = 0; column < row.width && filled < 2; column++) if (row.text(column) !== '') filled++;
   if (filled === 0) return false;
@@ -89,7 +89,7 @@ function isData(row: Row, remarks: number[], mayRepeat: boolean): boolean {
   throw row.fault(`${counted(width, 'cell')} under a header of ${header.length}. ${remedy}`);
 }
 
-function sheetOf(file: string, grid: Grid, named: string[], options: SheetOptions, digest: () => string): Sheet {
+function sheetOf(file: string, grid: Grid, named: string[], options: SheetOptions): Sheet {
   const { at } = findHeader(grid.head, named);
   if (at < 0) throw new InputError('no table here. It needs a header row and two columns or more.', { file });
   const cells = grid.head[at].map(cellText);
@@ -105,18 +105,16 @@ function sheetOf(file: string, grid: Grid, named: string[], options: SheetOption
     notes,
     tallies: new Map(),
     async each(visit) {
-      const row = new Row(file);
       const stated = options.decimal === 'comma' ? ',' : '.';
-      row.header = header;
-      row.marks = options.decimal ? header.map(() => stated) : decimalMarks(grid, sample, header.length);
+      const marks = options.decimal ? header.map(() => stated) : decimalMarks(grid, sample, header.length);
+      const row = new Row(file, header, marks);
       const remarks: number[] = [];
-      const mayRepeat = /\d$/.test(header[header.length - 1]);
+      const mayRepeat = looksNumeric(header[header.length - 1]);
       await grid.scan(row, () => {
-        if (row.line > at + 1 && isData(row, remarks, mayRepeat)) visit(row);
+        if (row.line > at + 1 && ((row.isPlainData() && !mayRepeat) || isData(row, remarks))) visit(row);
       });
       if (remarks.length > 0)
         notes.push(`${file}: passed over ${counted(remarks.length, 'line')} of remarks, first at row ${remarks[0]}.`);
-      return digest();
     },
   };
 }
@@ -131,14 +129,13 @@ export async function withSheet<Result>(
   try {
     const { size } = fstatSync(descriptor);
     if (size > MOST_BYTES) throw new InputError('the file is larger than 4 GB. Split it into several.', { file });
-    const hash = createHash('sha256');
     const readChunk = (): Buffer => {
       const chunk = Buffer.allocUnsafe(2 ** 19);
       const bytes = chunk.subarray(
         0,
         onFile(file, () => readSync(descriptor, chunk)),
       );
-      hash.update(bytes);
+      options.onBytes?.(bytes);
       return bytes;
     };
     const first = readChunk();
@@ -151,7 +148,7 @@ export async function withSheet<Result>(
     const named = Object.values(options.columns ?? {}).flatMap((names) => names.split('+'));
     const source = { file, size, start: first, chunks: chunks(), pause: () => pause(options.signal) };
     const grid = (await openPacked(source, named)) ?? (await openDelimited(file, source.chunks, named));
-    return await read(sheetOf(file, grid, named, options, () => hash.digest('hex')));
+    return await read(sheetOf(file, grid, named, options));
   } finally {
     closeSync(descriptor);
   }

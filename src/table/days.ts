@@ -9,7 +9,7 @@ export interface Span {
 
 /** Months and days run over: month 13 is next January, and day 0 is the last of the month before. */
 export function dayOf(year: number, month: number, day: number): number {
-  return Date.UTC(year, month - 1, day) / DAY_MS;
+  return (Date.UTC(year, month - 1, day) / DAY_MS) | 0;
 }
 
 export function civil(day: number): { year: number; month: number; day: number; doy: number } {

@@ -14,7 +14,7 @@ const SUSPECTS = new Map([...ALWAYS, ...WHEN_APART.keys()].map((value) => [Math.
 
 /** A cheap first test, for every value read. */
 function mayBeFill(value: number): boolean {
-  if (value > -9 && value < 999) return false;
+  if (value > -99 && value < 999 && value !== -9) return false;
   return Math.abs(value) >= 1e19 || SUSPECTS.has(Math.fround(value));
 }
 

@@ -26,6 +26,8 @@ export interface Block {
 /** One variable's known values at one place, in order of date. Its arrays are reused for the next place. */
 export interface Track {
   count: number;
+  /** The most days from a value's first day to its last. */
+  longest: number;
   readonly first: Int32Array;
   readonly last: Int32Array;
   readonly value: Float64Array;
@@ -86,10 +88,11 @@ interface Part {
 function fill(track: Track, parts: readonly Part[], variable: string): boolean {
   const { first, last, value } = track;
   let count = 0;
+  let longest = 0;
   let ordered = true;
   for (const { block, rows, lasts, low } of parts) {
     const values = block.variables.get(variable) as Float32Array;
-    const [firsts, stated] = [block.first, block.last];
+    const { first: firsts, last: stated } = block;
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at];
       if (Number.isNaN(values[row])) continue;
@@ -97,9 +100,11 @@ function fill(track: Track, parts: readonly Part[], variable: string): boolean {
       if (count > 0 && day <= first[count - 1]) ordered = false;
       first[count] = day;
       last[count] = stated ? stated[row] : lasts[day - low];
+      if (last[count] - day > longest) longest = last[count] - day;
       value[count++] = values[row];
     }
   }
+  track.longest = longest;
   track.count = count;
   return ordered;
 }
@@ -151,7 +156,7 @@ export function* tracksOf(
     }
   }
   const [first, last, value] = [new Int32Array(longest), new Int32Array(longest), new Float64Array(longest)];
-  const track: Track = { count: 0, first, last, value };
+  const track: Track = { count: 0, longest: 0, first, last, value };
   for (const { place, parts } of places.values()) {
     if (!fill(track, parts, variable))
       tidy(track, (day, a, b) => {

@@ -21,8 +21,6 @@ export interface Resampled {
   readonly filled: number;
 }
 
-/** No value lasts longer than this, so none that starts earlier can reach a period. */
-export const LONGEST_COMPOSITE = 366;
 /** How far outside a season an observation may be, to anchor a gap at the season's edge. */
 const ANCHOR_DAYS = 62;
 
@@ -39,6 +37,32 @@ function firstFrom({ first, count }: Track, day: number): number {
 const middleOf = ({ first, last }: Span): number => (first + last) / 2;
 const lengthOf = ({ first, last }: Span): number => last - first + 1;
 
+/** Each period's Σ wᵢxᵢ and Σ wᵢ, and the last day that any of those observations covers. */
+function overlaps(track: Track, periods: readonly Span[], rule: Resampling['rule'], cutoff: number) {
+  const { first: firsts, last: lasts, value: values, count } = track;
+  const ends = rule === 'observed' ? firsts : lasts;
+  const isSum = rule === 'sum';
+  const sums: number[] = [];
+  const weights: number[] = [];
+  let reach = -(2 ** 30);
+  let from = firstFrom(track, periods[0].first - track.longest);
+  for (const { first, last } of periods) {
+    while (from < count && firsts[from] < first - track.longest) from++;
+    let sum = 0;
+    let weight = 0;
+    for (let at = from; at < count && firsts[at] <= last; at++) {
+      const shared = Math.min(last, ends[at]) - Math.max(first, firsts[at]) + 1;
+      if (shared <= 0 || lasts[at] > cutoff) continue;
+      sum += isSum ? (shared * values[at]) / (ends[at] - firsts[at] + 1) : shared * values[at];
+      weight += shared;
+      if (ends[at] > reach) reach = ends[at];
+    }
+    sums.push(sum);
+    weights.push(weight);
+  }
+  return { sums, weights, reach };
+}
+
 /**
  * A period's value is Σ wᵢxᵢ / Σ wᵢ, where wᵢ is the days that observation i shares with it. For a sum, xᵢ is the
  * daily rate and the result is multiplied by the period's length. Gaps are interpolated linearly in time, and
@@ -49,35 +73,18 @@ export function resample(track: Track, periods: readonly Span[], { rule, scatter
   const due = periods.findLastIndex(({ last }) => last <= cutoff) + 1;
   if (due === 0) return { values, due, observed: 0, filled: 0 };
   const [opening, closing] = [periods[0].first, periods[due - 1].last];
-  const [sums, weights] = [new Float64Array(due), new Float64Array(due)];
-  let [before, after]: ([day: number, value: number] | undefined)[] = [];
-  let reach = Number.NEGATIVE_INFINITY;
-  let period = 0;
-  const end = firstFrom(track, closing + ANCHOR_DAYS);
-  for (let at = firstFrom(track, opening - LONGEST_COMPOSITE); at < end; at++) {
-    if (track.last[at] > cutoff) continue;
-    const first = track.first[at];
-    const last = rule === 'observed' ? first : track.last[at];
-    if (last < opening - ANCHOR_DAYS) continue;
-    const value = rule === 'sum' ? track.value[at] / (last - first + 1) : track.value[at];
-    if (last > reach) reach = last;
-    if (last < opening) before = [(first + last) / 2, value];
-    else if (first > closing) {
-      after = [(first + last) / 2, value];
-      break;
-    }
-    while (period < due && periods[period].last < first) period++;
-    for (let next = period; next < due && periods[next].first <= last; next++) {
-      const shared = Math.min(last, periods[next].last) - Math.max(first, periods[next].first) + 1;
-      sums[next] += shared * value;
-      weights[next] += shared;
-    }
-  }
+  const anchor = (at: number): [day: number, value: number] | undefined => {
+    if (at < 0 || at >= track.count) return undefined;
+    const isNear = track.last[at] >= opening - ANCHOR_DAYS && track.first[at] < closing + ANCHOR_DAYS;
+    return isNear && track.last[at] <= cutoff ? [(track.first[at] + track.last[at]) / 2, track.value[at]] : undefined;
+  };
+  const [before, after] = [anchor(firstFrom(track, opening) - 1), anchor(firstFrom(track, closing + 1))];
+  const { sums, weights, reach } = overlaps(track, periods.slice(0, due), rule, cutoff);
   let [observed, filled] = [0, 0];
   const known: [day: number, value: number][] = before && rule === 'mean' ? [before] : [];
   for (let at = 0; at < due; at++) {
     // Where an even series stops early in a period, its first days would pass for the whole.
-    const isCutShort = !scattered && reach < middleOf(periods[at]);
+    const isCutShort = !scattered && !after && reach < middleOf(periods[at]);
     if (weights[at] === 0 || isCutShort || (rule === 'sum' && weights[at] * 2 < lengthOf(periods[at]))) continue;
     values[at] = sums[at] / weights[at];
     known.push([middleOf(periods[at]), values[at]]);
