@@ -5,11 +5,12 @@ import { InputError } from '../base/errors.ts';
 import { checkOptions } from '../base/options.ts';
 import { listed } from '../base/wording.ts';
 import { checkMeasures, FRAME_ROLES, type Frame, type FrameOptions, faultAt, readFrame } from '../formats/frame.ts';
-import { refuseYieldCopies, settleYields, unitOf, type YieldOptions } from '../formats/frame-yields.ts';
+import { refuseYieldCopies, settleAreas, settleYields, unitOf, type YieldOptions } from '../formats/frame-yields.ts';
 import { checkNames, findRoles, missingRole } from '../formats/roles.ts';
 import { type SheetOptions, withSheet } from '../formats/sheet.ts';
 import { quantileOf, scalesDiffer, sortedKnown } from '../table/plausible.ts';
 import type { Measure } from '../table/records.ts';
+import { unifyDomains, unifyRegions } from '../table/region-names.ts';
 import type { Reading, Table } from '../table/table.ts';
 import { YIELD_UNITS, type YieldUnit } from '../table/units.ts';
 
@@ -149,8 +150,11 @@ export async function readTable(
   const unit = unitOf(frames.find((frame) => frame.roles.yield.length > 0) ?? frames[0], checked);
   for (const frame of frames) {
     if (names.length > 1 && frame.roles.domain.length === 0) frame.domain.fill(parse(frame.file).name);
-    settleYields(frame, unitOf(frame, checked), unit, checked);
+    const own = unitOf(frame, checked);
+    settleYields(frame, own, unit, checked);
+    settleAreas(frame, own.name, unit.name);
   }
+  const respelt = [...unifyDomains(frames), ...(frames.length > 1 ? unifyRegions(frames) : [])];
   refuseDuplicates(frames);
   const all = [...new Set(frames.flatMap((frame) => [...frame.predictors.keys()]))];
   const lacking = (name: string): Frame | undefined => frames.find((frame) => !frame.predictors.has(name));
@@ -171,7 +175,7 @@ export async function readTable(
     reading: {
       files: read.map(({ file, sha256, lines }) => ({ name: file, sha256, rows: lines.length })),
       ignored: [...new Map(ignored.map((entry) => [entry.column, entry])).values()],
-      notes: frames.flatMap((frame) => frame.notes),
+      notes: [...frames.flatMap((frame) => frame.notes), ...respelt],
     },
   };
 }

@@ -18,7 +18,7 @@ export async function readKnownTotals(file: string, signal?: AbortSignal): Promi
     const hasFigures = roles.yield.length + roles.production.length > 0;
     if (columnNamed(sheet.header, 'group') < 0 || roles.year.length === 0 || !hasFigures)
       throw new InputError('known totals need the columns group, year, and yield or production.', { file });
-    return readFrame(sheet, roles, {});
+    return readFrame(sheet, roles, { totals: true });
   });
   checkMeasures(frame);
   const seen = new Set<string>();

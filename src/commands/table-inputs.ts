@@ -4,10 +4,10 @@ import { InputError } from '../base/errors.ts';
 import { counted, listed } from '../base/wording.ts';
 import { type Calendar, readCalendar } from '../formats/calendar.ts';
 import { cellText } from '../formats/cells.ts';
-import { isShare, plainHeader, squashed } from '../formats/column-names.ts';
+import { isShare, plainHeader, squashed, unitInHeader } from '../formats/column-names.ts';
 import { dateWithin, patternReader, readDates, yearWithin } from '../formats/dates.ts';
 import { checkMeasures, FRAME_ROLES, type Frame, faultAt, readFrame } from '../formats/frame.ts';
-import { settleYields, unitOf } from '../formats/frame-yields.ts';
+import { settleAreas, settleYields, unitOf } from '../formats/frame-yields.ts';
 import { chooseNass, isNass, type NassFigure, readNass } from '../formats/nass.ts';
 import { providerOf } from '../formats/providers.ts';
 import { checkNames, findRoles, missingRole } from '../formats/roles.ts';
@@ -15,7 +15,7 @@ import { datedColumns, rowDates } from '../formats/series-dates.ts';
 import { readSeries, SERIES_ROLES, type SeriesFile } from '../formats/series-file.ts';
 import { type Sheet, withSheet } from '../formats/sheet.ts';
 import type { Records } from '../table/records.ts';
-import { HECTARES_PER_ACRE, TONNES_PER_HECTARE } from '../table/units.ts';
+import { TONNES_PER_HECTARE, tonnesIn } from '../table/units.ts';
 import type { TableSettings } from './table-options.ts';
 
 export interface NamedSeries extends SeriesFile {
@@ -74,15 +74,14 @@ async function readRecords(
   // What a field book or a list of areas holds besides is measured at harvest as often as not.
   const rest = header.filter((name, at) => !Object.values(roles).flat().includes(at) && !predictWith.includes(name));
   const ignore = [...(settings.ignore ?? []), ...aside, ...(kind === 'areas' ? rest : [])];
-  const isLabelShare = (name: string): boolean => header.includes(name.replace(/_share$/, '')) && /_share$/.test(name);
+  const isLabelShare = (name: string): boolean => header.some((other) => squashed(name) === `${squashed(other)}share`);
   const labels = kind === 'yields' ? rest : rest.filter(isLabelShare);
   const frame = await readFrame(sheet, roles, { ...settings, predictWith, ignore }, labels);
   checkMeasures(frame);
   const undated = roles.year.length > 0 ? frame.year.findIndex(Number.isNaN) : -1;
   if (undated >= 0) throw faultAt(frame, undated, 'year', 'the year is blank. Fill it in or remove the row.');
   if (roles.domain.length === 0 && provider.domain) frame.domain.fill(provider.domain);
-  if (/acre|\bac\b|_ac$/i.test(header[roles.area[0]] ?? ''))
-    frame.area = frame.area.map((acres) => acres * HECTARES_PER_ACRE);
+  settleAreas(frame, unitInHeader(header[roles.yield[0]] ?? '') ?? settings.yieldUnit, 't/ha');
   for (const [name, from] of Object.entries(settings.variables ?? {})) {
     const own = [...frame.predictors].find(([other]) => plainHeader(other) === plainHeader(from));
     if (own && frame.predictors.delete(own[0])) frame.predictors.set(plainHeader(name), own[1]);
@@ -111,7 +110,14 @@ function settleFrameYields(frame: Frame, settings: TableSettings): void {
   }
   const crops = new Set(frame.carried.get('crop_name') ?? frame.carried.get('crop'));
   const options = { ...settings, crop: settings.crop ?? (crops.size === 1 ? [...crops][0] : undefined) };
-  settleYields(frame, unitOf(frame, options), TONNES_PER_HECTARE, options);
+  const unit = unitOf(frame, options);
+  settleYields(frame, unit, TONNES_PER_HECTARE, options);
+  if (unit.tonnesPerHectare !== null && unit.name !== 't/ha')
+    frame.notes.push(`${frame.file}: turned ${unit.name} into t/ha, so other commands need no --yield-unit.`);
+  const isBushels =
+    unit.name === 'bu/ac' && !/tonne|(?<![a-z])m?t(?![a-z])/i.test(frame.header[frame.roles.production[0]]);
+  if (isBushels)
+    frame.production = frame.production.map((bushels) => bushels * (tonnesIn('BU', options.crop ?? '') ?? 1));
   // Production would bring a yield that was left out back in.
   for (const [row, value] of given.entries())
     if (!Number.isNaN(value) && Number.isNaN(frame.yield[row])) frame.production[row] = Number.NaN;

@@ -18,7 +18,7 @@ export interface TableOptions extends Omit<ReadOptions, 'carry'> {
   /** `month`, `dekad`, `observed`, or days such as `16d`. */
   readonly step?: string;
   /** The season and step of a published method. */
-  readonly preset?: 'pdann' | 'bilstm';
+  readonly preset?: 'paper-a' | 'paper-b';
   /** Use nothing later than this: `05-15` in every season, or one `2024-05-15`. */
   readonly asOf?: string;
   /** Added to the year in which a season ends, to give the year of its yield. */
@@ -39,7 +39,7 @@ export interface TableOptions extends Omit<ReadOptions, 'carry'> {
 }
 
 /** Fourteen periods on MODIS's own 16-day grid from March to October, and nine months from October to June. */
-const PRESETS = { pdann: { season: '065:288', step: '16d' }, bilstm: { season: '10-01:06-30', step: 'month' } };
+const PRESETS = { 'paper-a': { season: '065:288', step: '16d' }, 'paper-b': { season: '10-01:06-30', step: 'month' } };
 
 const files = z.array(z.string());
 const byVariable = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value).default({});
@@ -51,7 +51,7 @@ const schema = readSchema.omit({ carry: true }).extend({
   calendar: files.default([]),
   season: z.string().optional(),
   step: z.string().optional(),
-  preset: z.enum(['pdann', 'bilstm']).optional(),
+  preset: z.enum(['paper-a', 'paper-b']).optional(),
   asOf: z.string().optional(),
   yearOffset: z.int().min(-1).max(1).default(0),
   variables: z.record(z.string(), z.string().min(1)).optional(),

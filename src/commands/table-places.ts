@@ -1,7 +1,7 @@
 // Settles which region and trial each row of the inputs belongs to, before they are joined.
 import { dirname, parse } from 'node:path';
 import { InputError } from '../base/errors.ts';
-import { counted, listed } from '../base/wording.ts';
+import { listed } from '../base/wording.ts';
 import { dateWithin } from '../formats/dates.ts';
 import type { Place } from '../table/observations.ts';
 import type { Records } from '../table/records.ts';
@@ -10,8 +10,11 @@ import {
   type Naming,
   plainName,
   refusePoorJoin,
+  rename,
+  respellingNote,
   respellings,
   translation,
+  unifyDomains,
 } from '../table/region-names.ts';
 import { repeatsAcrossDomains, trialStem } from '../table/trials.ts';
 import type { Inputs, NamedSeries } from './table-inputs.ts';
@@ -134,7 +137,7 @@ function renamables(inputs: Inputs): Renamable[] {
     file,
     names: lists[0],
     rename(changes) {
-      for (const names of lists) for (const [at, name] of names.entries()) names[at] = changes.get(name) ?? name;
+      for (const names of lists) rename(names, changes);
     },
   });
   const ofSeries = (series: NamedSeries): Renamable => ({
@@ -185,6 +188,7 @@ function joins(inputs: Inputs): [Naming, Naming][] {
 
 /** Repairs names where that is certain, and refuses joins that still match little. Says whether plots go by trial. */
 export function settlePlaces(inputs: Inputs): { byTrial: boolean } {
+  inputs.notes.push(...unifyDomains(recordsOf(inputs)));
   nameBooks(inputs);
   const hasTrials = inputs.books.some(({ domain }) => domain.some((name) => name !== ''));
   const byTrial = hasTrials || repeatsAcrossDomains(inputs.yields);
@@ -202,11 +206,8 @@ export function settlePlaces(inputs: Inputs): { byTrial: boolean } {
     }
   }
   const changes = respellings(files);
-  if (changes.size > 0) {
-    for (const naming of files) naming.rename(changes);
-    const examples = [...changes].slice(0, 3).map(([from, to]) => `${from} as ${to}`);
-    inputs.notes.push(`Repaired ${counted(changes.size, 'spelling')} of regions, such as ${examples.join(', ')}.`);
-  }
+  for (const naming of files) naming.rename(changes);
+  inputs.notes.push(...respellingNote(changes, 'regions'));
   for (const [a, b] of joins(inputs)) refusePoorJoin(a, b);
   return { byTrial };
 }

@@ -14,6 +14,11 @@ export function isMissing(text: string): boolean {
   return MISSING.has(text.toLowerCase());
 }
 
+/** The label of a spreadsheet's closing row. */
+export function isTotal(text: string): boolean {
+  return /^((grand )?totals?|average|mean):?$/i.test(text);
+}
+
 /** Trimmed text, without the guards that keep a spreadsheet from running or reformatting it. */
 export function cellText(cell: Cell): string {
   if (typeof cell === 'number') return Number.isNaN(cell) ? '' : String(cell);

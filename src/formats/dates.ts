@@ -143,7 +143,7 @@ export function readDates(
 }
 
 const WITHIN =
-  /(?<!\d)(?:\d{4}([-._/])\d\d?\1\d\d?|\d\d?([-._/])\d\d?\2(?:\d{4}|\d\d)|\d{8}|\d{6}|(?:19|20)\d\d[-_]\d\d)(?!\d)/g;
+  /(?<!\d)(?:\d{4}([-._/ ])\d\d?\1\d\d?|\d\d?([-._/])\d\d?\2(?:\d{4}|\d\d)|\d{8}|\d{6}|(?:19|20)\d\d[-_]\d\d)(?!\d)/g;
 
 /** The part of a file name or a header that may be a date. */
 export function dateWithin(text: string): string | undefined {

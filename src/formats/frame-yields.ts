@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import { blankImplausible, isRescaledCopy } from '../table/plausible.ts';
-import { type YieldUnit, type YieldUnitName, yieldUnit } from '../table/units.ts';
+import { HECTARES_PER_ACRE, type YieldUnit, type YieldUnitName, yieldUnit } from '../table/units.ts';
 import { unitInHeader } from './column-names.ts';
 import type { Frame } from './frame.ts';
 
@@ -31,6 +31,26 @@ export function settleYields(frame: Frame, unit: YieldUnit, to: YieldUnit, optio
     frame.notes.push(...blankImplausible({ values: frame.yield, unit, crop: options.crop, place, describe }));
   const factor = (unit.tonnesPerHectare ?? 1) / (to.tonnesPerHectare ?? 1);
   if (factor !== 1) frame.yield = frame.yield.map((value) => value * factor);
+}
+
+/**
+ * Puts areas into the unit that `to` is per, so that yield times area is production. Where the header is silent,
+ * they are in the unit that the yields were given per.
+ */
+export function settleAreas(frame: Frame, given: YieldUnitName | undefined, to: YieldUnitName): void {
+  if (to === 'unknown') return;
+  const column = frame.header[frame.roles.area[0]] ?? '';
+  const saysHectares = /hectare|(?<![a-z])(area)?ha(?![a-z])/i.test(column);
+  const isAcres = /acre|(?<![a-z])ac(?![a-z])/i.test(column) || (given === 'bu/ac' && !saysHectares);
+  const thousands = /(?<!\d)1[ ,.]?000(?!\d)|'000|thousand/i.test(column) ? 1000 : 1;
+  const factor = (thousands * (isAcres ? HECTARES_PER_ACRE : 1)) / (to === 'bu/ac' ? HECTARES_PER_ACRE : 1);
+  if (factor === 1) return;
+  frame.area = frame.area.map((area) => area * factor);
+  const [from, into] = [isAcres, to === 'bu/ac'].map((acres) => (acres ? 'acres' : 'hectares'));
+  if (frame.area.some(Number.isFinite))
+    frame.notes.push(
+      `${frame.file}: turned ${column} from ${thousands > 1 ? 'thousands of ' : ''}${from} into ${into}.`,
+    );
 }
 
 export function refuseYieldCopies(frame: Frame): void {

@@ -2,7 +2,7 @@ import { InputError } from '../base/errors.ts';
 import { counted } from '../base/wording.ts';
 import { blankFills, fillNote } from '../table/fill-values.ts';
 import { emptyRecords, MEASURES, type Measure, type Records } from '../table/records.ts';
-import { cellText, isMissing, looksNumeric } from './cells.ts';
+import { cellText, isMissing, isTotal, looksNumeric } from './cells.ts';
 import { isLabel, isRowIndex, type Role } from './column-names.ts';
 import { columnsNamed, type Roles, roleText, rowFilter, type Selection } from './roles.ts';
 import type { Row } from './row.ts';
@@ -39,13 +39,16 @@ export function yearIn(row: Row, column: number): number {
   throw row.fault(`"${text.slice(0, 40)}" is not a year. Write the harvest year in full, such as 2021.`, column);
 }
 
+/** Such a column is refused, rather than lost as text. */
+const WITH_UNIT = /^-?\d+([.,]\d+)?( ?%| [\p{L}°][\p{L}\d/²^]{0,5})$/u;
+
 /** What a column's first cells say it holds. Codes are whole numbers with leading zeros. */
 export function kindOf({ sample }: Sheet, column: number): 'numbers' | 'text' | 'blank' {
   let [numbers, texts] = [0, 0];
   for (let at = 0; at < sample.length && numbers + texts < 200; at++) {
     const text = cellText(sample[at][column] ?? '');
     if (/^0\d+$/.test(text)) return 'text';
-    if (looksNumeric(text)) numbers++;
+    if (looksNumeric(text) || WITH_UNIT.test(text)) numbers++;
     else if (!isMissing(text)) texts++;
   }
   return numbers + texts === 0 ? 'blank' : numbers >= texts ? 'numbers' : 'text';
@@ -94,11 +97,14 @@ function otherColumns(
   });
 }
 
-/** Reads a sheet whose rows are regions or region-years. `labels` are further headers that do not predict. */
+/**
+ * Reads a sheet whose rows are regions or region-years. `labels` are further headers that do not predict. A row
+ * named "Total" is passed over, unless the sheet is one of `totals`.
+ */
 export async function readFrame(
   sheet: Sheet,
   roles: Roles,
-  options: FrameOptions,
+  options: FrameOptions & { readonly totals?: boolean },
   labels: readonly string[] = [],
 ): Promise<Frame> {
   const { file, header, notes } = sheet;
@@ -108,15 +114,20 @@ export async function readFrame(
   const { lines, year, region, domain, predictors, carried, unwanted } = records;
   const isWanted = rowFilter(sheet, roles, options);
   const mostRows = Math.min(MOST_ROWS, Math.floor(MOST_CELLS / header.length));
+  let totals = 0;
   await sheet.each((row) => {
     if (!isWanted(row)) {
       unwanted.region.push(roleText(row, roles.region));
       unwanted.domain.push(roleText(row, roles.domain));
       return;
     }
+    const name = roleText(row, roles.region);
+    if (isTotal(name || row.text(0)) && !options.totals) {
+      totals++;
+      return;
+    }
     if (lines.push(row.line) > mostRows)
       throw new InputError(`more than ${counted(mostRows, 'row')} of this width. Keep fewer with --where.`, { file });
-    const name = roleText(row, roles.region);
     if (name === '') throw row.fault('the region is blank. Fill it in or remove the row.', roles.region[0]);
     region.push(name);
     year.push(yearIn(row, roles.year[0] ?? -1));
@@ -137,6 +148,7 @@ export async function readFrame(
       if (Number.isFinite(value)) column.texts = undefined;
     }
   });
+  if (totals > 0) notes.push(`${file}: passed over ${counted(totals, 'row')} of totals.`);
   for (const { name, numbers, texts } of others) {
     const joined = name.replace(/\s+/g, '_');
     if (numbers && predictors.has(joined))

@@ -1,4 +1,4 @@
-import { type Cell, cellText, looksNumeric } from './cells.ts';
+import { type Cell, cellText, isMissing, looksNumeric } from './cells.ts';
 import { isKnownHeader } from './column-names.ts';
 
 /** How far down a file its header may be. */
@@ -32,4 +32,17 @@ export function findHeader(rows: readonly (readonly Cell[])[], named: readonly s
   if (best.at < 0) return best;
   const alike = rows.slice(best.at, MOST_TITLE_ROWS).filter((row) => row.length === rows[best.at].length).length;
   return { at: best.at, score: best.score + (0.4 * alike) / MOST_TITLE_ROWS };
+}
+
+const UNIT = /[/%°()[\]]|^(units?|[cmk]?m|m[2²]|k?g|d?t|ha|acres?|bu|days?|deg\w*|[ckf]|k?pa|index)$/i;
+
+/** Whether the first of the rows under a header gives units: it has no number, and a unit above some figures. */
+export function isUnitsRow([first = [], ...rest]: readonly (readonly Cell[])[]): boolean {
+  const texts = first.map(cellText);
+  const below = (column: number): string[] =>
+    rest.map((row) => cellText(row[column] ?? '')).filter((text) => !isMissing(text));
+  const isUnit = (text: string, column: number): boolean =>
+    !isMissing(text) && UNIT.test(text) && below(column).length > 0 && below(column).every(looksNumeric);
+  const namesRow = texts[0] !== '' && !UNIT.test(texts[0]) && texts.filter(isUnit).length < 2;
+  return !texts.some(looksNumeric) && texts.some(isUnit) && !namesRow;
 }

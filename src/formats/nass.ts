@@ -60,7 +60,7 @@ export async function readNass(sheet: Sheet, selection: Selection): Promise<Nass
   const pivoted = [...sheet.header.keys()].filter((column) => STATISTIC.test(sheet.header[column].toUpperCase()));
   const figures: NassFigure[] = [];
   const passed = { 'combined counties': 0, 'forecasts and part-year figures': 0, 'withheld values': 0 };
-  const text = (row: Row, column: number): string => row.text(column).toUpperCase();
+  const text = (row: Row, column: number): string => row.text(column).toUpperCase().replace('–', '-');
   // A spreadsheet strips the codes' zeros.
   const code = (row: Row, column: number, digits: number): string => {
     const value = row.number(column);
@@ -73,7 +73,9 @@ export async function readNass(sheet: Sheet, selection: Selection): Promise<Nass
     const [state, county] = [code(row, at.state, 2), code(row, at.county, 3)];
     const level = text(row, at.level) || (county || row.text(at.countyName) ? 'COUNTY' : 'STATE');
     const region = [state + county, state + code(row, at.district, 2), state, 'US'][LEVELS.indexOf(level)];
-    const value = row.number(column);
+    // Acres and production are whole, so their separators are thousands whatever the file's decimal mark.
+    const isGrouped = statistic !== 'YIELD' && /^\d{1,3}([.,]\d{3})+$/.test(row.text(column));
+    const value = isGrouped ? Number(row.text(column).replace(/\D/g, '')) : row.number(column);
     if (!['', 'YEAR'].includes(text(row, at.period))) passed['forecasts and part-year figures']++;
     else if (level === 'COUNTY' && ['', '998'].includes(county)) passed['combined counties']++;
     else if (Number.isNaN(value)) passed['withheld values']++;

@@ -127,7 +127,7 @@ function damaged(file: string, { name }: Packed): (cause: unknown) => never {
     if (cause instanceof Error && cause.name === 'AbortError') throw cause;
     const reason = (cause instanceof Error ? cause.message : String(cause)).slice(0, 200);
     throw new InputError(
-      `this ${name} cannot be read: ${reason}. Save the table again, or as CSV.`,
+      `this ${name} cannot be read (${reason}). Save the table again, or as CSV.`,
       { file },
       { cause },
     );

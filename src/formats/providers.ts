@@ -38,6 +38,11 @@ function weatherPoint({ titles }: Sheet): Provider | undefined {
   };
 }
 
+/** In NASA POWER's table of months, rain is millimetres a day unless its name ends in `_SUM`. */
+export function isDailyRate(parameter: string): boolean {
+  return /^prectot(corr)?$/i.test(parameter);
+}
+
 const APPEEARS_LAYER = /^([A-Z][A-Z\d]+)_\d{3}_+(.+)$/i;
 const NOT_MEASURED =
   /^(line_y|sample_x)|(^|_)(qc|qa)(_|$)|quality|reliability|view_|angle|day_of_the_year|fmask|state_/i;

@@ -5,10 +5,11 @@ import { monthEnd, realDay } from '../table/days.ts';
 import { CROP_AREA } from '../table/join.ts';
 import type { Block, Place } from '../table/observations.ts';
 import { BlockBuilder } from './block-builder.ts';
+import { isTotal } from './cells.ts';
 import { isLabel, isRowIndex, isShare, plainHeader, type Role } from './column-names.ts';
 import type { DateOptions } from './dates.ts';
 import { kindOf, yearIn } from './frame.ts';
-import type { Provider } from './providers.ts';
+import { isDailyRate, type Provider } from './providers.ts';
 import { columnNamed, columnsNamed, missingRole, type Roles, roleText, rowFilter, type Selection } from './roles.ts';
 import type { Row } from './row.ts';
 import { type DatedColumn, DateList, type RowDates } from './series-dates.ts';
@@ -96,6 +97,7 @@ function placeFinder(sheet: Sheet, roles: Roles, provider: Provider, places: Pla
     if (place === undefined) {
       const region = naming.length > 0 ? roleText(row, naming) : parse(sheet.file).name;
       if (region === '') throw row.fault('the region is blank. Fill it in or remove the row.', naming[0]);
+      if (isTotal(region)) throw row.fault('this row is a total, not a region. Remove it.', naming[0]);
       const domain = roleText(row, roles.domain) || (provider.domain ?? '');
       // A copy, since a slice would keep its whole piece of the file in memory.
       const names = structuredClone({ region, domain, key });
@@ -165,7 +167,9 @@ export async function readSeries(
     const builder = singles.get(written);
     if (!builder) return;
     const at = builder.add(placeOf(row), first, last);
-    builder.values[0][at] = row.number(column);
+    const value = row.number(column);
+    const isRate = spanned && !dates && value > 0 && isDailyRate(written);
+    builder.values[0][at] = isRate ? value * (last - first + 1) : value;
   };
   const headerDates = wide.map(({ date, column }) => (date && list ? list.add(date, undefined, header[column]) : 0));
   let values = 0;

@@ -3,8 +3,9 @@ import { InputError } from '../base/errors.ts';
 import { counted } from '../base/wording.ts';
 import { onFile } from '../run/files.ts';
 import { type Cell, cellText, type DecimalMark, looksNumeric, provenMark } from './cells.ts';
+import { isKnownHeader } from './column-names.ts';
 import { openDelimited } from './delimited.ts';
-import { findHeader } from './header-row.ts';
+import { findHeader, isUnitsRow } from './header-row.ts';
 import { openPacked } from './packed.ts';
 import { pause } from './pause.ts';
 import { type Grid, Row } from './row.ts';
@@ -93,9 +94,17 @@ function sheetOf(file: string, grid: Grid, named: string[], options: SheetOption
   const { at } = findHeader(grid.head, named);
   if (at < 0) throw new InputError('no table here. It needs a header row and two columns or more.', { file });
   const cells = grid.head[at].map(cellText);
-  const header = cells.slice(0, cells.findLastIndex((name) => name !== '') + 1);
-  checkHeader(header, file, at + 1);
-  const sample = grid.head.slice(at + 1).filter((row) => row.filter((cell) => cell !== '').length > 1);
+  const written = cells.slice(0, cells.findLastIndex((name) => name !== '') + 1);
+  checkHeader(written, file, at + 1);
+  const units = isUnitsRow(grid.head.slice(at + 1, at + 12)) ? grid.head[at + 1].map(cellText) : undefined;
+  // The unit of a yield or an area is read from its header.
+  const header = written.map((name, column) => {
+    const unit = units?.[column]?.replace(/^[([]|[)\]]$/g, '') ?? '';
+    const matters = isKnownHeader(name) || named.some((other) => other.toLowerCase() === name.toLowerCase());
+    return matters && /\/|ha\b|acre/i.test(unit) && !name.endsWith(')') ? `${name} (${unit})` : name;
+  });
+  const firstLine = at + (units ? 3 : 2);
+  const sample = grid.head.slice(firstLine - 1).filter((row) => row.filter((cell) => cell !== '').length > 1);
   const notes = (grid.notes ?? []).map((note) => `${file}: ${note}`);
   return {
     file,
@@ -111,7 +120,7 @@ function sheetOf(file: string, grid: Grid, named: string[], options: SheetOption
       const remarks: number[] = [];
       const mayRepeat = looksNumeric(header[header.length - 1]);
       await grid.scan(row, () => {
-        if (row.line > at + 1 && ((row.isPlainData() && !mayRepeat) || isData(row, remarks))) visit(row);
+        if (row.line >= firstLine && ((row.isPlainData() && !mayRepeat) || isData(row, remarks))) visit(row);
       });
       if (remarks.length > 0)
         notes.push(`${file}: passed over ${counted(remarks.length, 'line')} of remarks, first at row ${remarks[0]}.`);

@@ -7,7 +7,6 @@ const FAMILIES: Record<string, () => Promise<{ taskKinds: readonly AnyTaskKind[]
   model: () => import('../forecast/task-kinds.ts'),
   raster: () => import('../raster/task-kinds.ts'),
   remote: () => import('../sources/task-kinds.ts'),
-  table: () => import('../formats/task-kinds.ts'),
 };
 
 export async function findTaskKind(name: string): Promise<TaskKind<unknown, unknown>> {

@@ -29,13 +29,16 @@ const CALENDARS: readonly (readonly [starts: (date: ReturnType<typeof civil>) =>
   [({ doy }) => doy % 8 === 1, yearly(8)],
 ];
 const FEWEST_REGULAR = 6;
+/** A few misdated composites leave a calendar what it is. */
+const STRAY_SHARE = 0.02;
 
 /** Recognises a calendar of composites, or any even spacing, from a variable's distinct dates in order. */
 export function cadenceOf(days: readonly number[]): Cadence {
   const follows = ({ last }: Cadence): number =>
     days.filter((day, at) => at > 0 && day === last(days[at - 1]) + 1).length / Math.max(1, days.length - 1);
+  const dates = days.map(civil);
   const calendar = CALENDARS.find(
-    ([starts, cadence]) => days.every((day) => starts(civil(day))) && follows(cadence) >= 0.5,
+    ([starts, cadence]) => dates.filter(starts).length >= (1 - STRAY_SHARE) * days.length && follows(cadence) >= 0.5,
   );
   if (calendar) return calendar[1];
   const gaps = days.slice(1).map((day, at) => day - days[at]);

@@ -20,7 +20,7 @@ export function plainName(name: string): string {
  * One spelling for each region that files spell differently: the first, or for a code the one with most zeros.
  * Where a single file uses two such spellings they may be two regions, and both stay.
  */
-export function respellings(namings: readonly Naming[]): Map<string, string> {
+export function respellings(namings: readonly Pick<Naming, 'names'>[]): Map<string, string> {
   const spellings = new Map<string, Set<string>>();
   const unsure = new Set<string>();
   for (const { names } of namings) {
@@ -40,6 +40,31 @@ export function respellings(namings: readonly Naming[]): Map<string, string> {
     for (const name of names.filter((other) => other !== best)) changes.set(name, best);
   }
   return changes;
+}
+
+export function respellingNote(changes: ReadonlyMap<string, string>, what: string): string[] {
+  const examples = [...changes].slice(0, 3).map(([from, to]) => `${from} as ${to}`);
+  return changes.size > 0
+    ? [`Repaired ${counted(changes.size, 'spelling')} of ${what}, such as ${examples.join(', ')}.`]
+    : [];
+}
+
+export function rename(names: string[], changes: ReadonlyMap<string, string>): void {
+  if (changes.size > 0) for (const [at, name] of names.entries()) names[at] = changes.get(name) ?? name;
+}
+
+/** Makes `etf` the domain `ETF`, even within one file. Returns a note if it changed any. */
+export function unifyDomains(files: readonly Records[]): string[] {
+  const changes = respellings(files.flatMap(({ domain }) => [...new Set(domain)].map((name) => ({ names: [name] }))));
+  for (const { domain } of files) rename(domain, changes);
+  return respellingNote(changes, 'domains');
+}
+
+/** Makes one file's region `1001` another's `01001`. Returns a note if it changed any. */
+export function unifyRegions(files: readonly Records[]): string[] {
+  const changes = respellings(files.map(({ region }) => ({ names: region })));
+  for (const { region } of files) rename(region, changes);
+  return respellingNote(changes, 'regions');
 }
 
 const plainSet = (names: readonly string[]): Set<string> => new Set([...new Set(names)].map(plainName));

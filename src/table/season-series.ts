@@ -33,6 +33,8 @@ export interface VariableSummary {
   readonly periods: readonly string[];
   /** Values interpolated, or sums made up for missing days. */
   readonly filled: number;
+  /** Values left blank, with no observation on one side to interpolate from. */
+  readonly blank: number;
   /** Seasons in which it was under half observed. */
   readonly sparse: number;
 }
@@ -103,13 +105,14 @@ function cutVariable(name: string, blocks: Block[], plan: SeasonPlan, seasons: M
       flights.set(`${year} ${place.domain}`, Math.max(flights.get(`${year} ${place.domain}`) ?? 0, result.observed));
     }
   }
-  let [filled, sparse] = [0, 0];
+  let [filled, blank, sparse] = [0, 0, 0];
   for (const [{ place, year, series }, result, periods] of results) {
     const expected = rule === 'observed' ? (flights.get(`${year} ${place.domain}`) ?? 0) : result.due;
     if (result.observed * 2 < expected) sparse++;
     else {
       series.set(name, result.values);
       filled += result.filled;
+      for (let at = 0; at < result.due; at++) if (Number.isNaN(result.values[at])) blank++;
       if (result.due >= longest.length) longest = periods.slice(0, result.due);
     }
   }
@@ -117,7 +120,7 @@ function cutVariable(name: string, blocks: Block[], plan: SeasonPlan, seasons: M
   const periods = longest.map(({ first, last }) =>
     [...new Set([first, last])].map((day) => isoDay(day).slice(5)).join(':'),
   );
-  return { name, rule, readAs: [...new Set(readAs)].join(' and '), periods, filled, sparse };
+  return { name, rule, readAs: [...new Set(readAs)].join(' and '), periods, filled, blank, sparse };
 }
 
 /** Turns dated observations into one series a place, season and variable. `pause` is awaited between variables. */

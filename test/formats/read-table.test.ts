@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../src/base/errors.ts';
 import { readTable } from '../../src/commands/read-table.ts';
@@ -38,6 +40,9 @@ describe('readTable', () => {
       'upper-case headers': CLEAN.replace(/.*/, (header) => header.toUpperCase()),
       'NA and fill values': CLEAN.replace(',,0.5', ',NA,0.5').replace(',,900', ',-9999,900'),
       'quotes and thousands': CLEAN.replace('1234.5', '"1,234.5"').replace('-80', '−80'),
+      'a row of totals': `${CLEAN}Total,,,15.751,0.91,2054.5,\n`,
+      'a row of units': CLEAN.replace('\n', '\n,,,t/ha,-,mm,\n'),
+      'a domain in two cases': CLEAN.replace('Süd,,', 'SÜD,,'),
       "pandas' index": CLEAN.replace(/^(?=.)/gm, (_, at) => (at === 0 ? ',' : `${at},`)),
     }),
   )('gives the same table with %s', async (_, text) => expect(await read(text)).toEqual(await read(CLEAN)));
@@ -45,6 +50,7 @@ describe('readTable', () => {
   it.each([
     [CLEAN.replace('2021,Nord', '2020,Süd'), {}, /row 4.*01001 in 2020 is a duplicate of row 2/],
     [CLEAN.replace('-80', 'dry'), {}, /row 3, column "rain": "dry" is not a number/],
+    [CLEAN.replace(/(1234.5|-80|900)/g, '$1 mm'), {}, /row 2, column "rain": "1234.5 mm" is not a number/],
     [CLEAN.replace('8.1', '-8.1'), {}, /row 4, column "yield".*negative/],
     [CLEAN.replace('2021', '21'), {}, /"21" is not a year/],
     [CLEAN.slice(0, -12), {}, /row 4: 4 cells under a header of 7/],
@@ -60,6 +66,46 @@ describe('readTable', () => {
     const error = await read(text, options).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(InputError);
     expect(error.message).toMatch(message);
+  });
+
+  it.each(['table.xlsx', 'table.parquet'])('gives the same table from %s', async (name) => {
+    const { table } = await readTable(resolve(import.meta.dirname, '../fixtures/tables', name));
+    expect(table).toEqual(await read(CLEAN));
+  });
+
+  it('reads any number as Number() does, with a point or a comma', async () => {
+    const digits = (most) => fc.stringMatching(new RegExp(`^[0-9]{1,${most}}$`));
+    const parts = fc.sample(fc.tuple(fc.constantFrom('', '-'), fc.nat(179), digits(18)), { seed: 1, numRuns: 500 });
+    const texts = parts.map(([sign, whole, fraction]) => `${sign}${whole}.${fraction}`);
+    const text = lines(
+      'region;year;lon',
+      texts.map((value, at) => `r${at};2020;${value}`),
+    );
+    for (const mark of '.,') expect([...(await read(text.replaceAll('.', mark))).lon]).toEqual(texts.map(Number));
+  });
+
+  it('reads a file of many pieces as it does one of few, whatever falls on a seam', async () => {
+    const body = times(40_000, (at) => `Sør ${at},2020,${at % 9},${at > 30_000 && at % 7 === 0 ? '"a\r\nb"' : 'é'}`);
+    const text = lines('region,year,x,note', body).replace(/(?<!\r)\n/g, '\r\n');
+    for (const bytes of [text, Buffer.from(text, 'latin1'), Buffer.from(`\ufeff${text}`, 'utf16le')]) {
+      const { region, values, carried } = await read(bytes);
+      const again = region.map(
+        (name, at) => `${name},2020,${values[at]},${carried[0].values[at].replace('a\nb', '"a\r\nb"')}`,
+      );
+      expect(again.join() === body.join()).toBe(true);
+    }
+  });
+
+  it("takes units from the header or a row under it, and keeps areas in the yield's", async () => {
+    const table = await read(lines('region,year,yield,area', ',,dt/ha,1000 acres', 'a,2020,75,2'));
+    expect([table.unit.name, table.yield[0], table.area[0].toFixed(1)]).toEqual(['dt/ha', 75, '809.4']);
+    const bushels = await read(lines('region,year,Yield (bu/acre),area', 'a,2020,180,2'), { crop: 'corn' });
+    expect([bushels.unit.name, bushels.area[0]]).toEqual(['bu/ac', 2]);
+  });
+
+  it('finds a duplicate in a stacked table that has lost its zeros', async () => {
+    const files = [saved(CLEAN), saved(CLEAN.replaceAll('0100', '100'))];
+    await expect(readTable(files)).rejects.toThrow(/01001 in 2020 is a duplicate/);
   });
 
   it('maps, filters, drops and carries columns', async () => {

@@ -23,7 +23,7 @@ function summaryText(summary: TableSummary): string {
     count === 0
       ? []
       : [`${counted(count, noun)} ${what} (${count > examples.length ? 'such as ' : ''}${examples.join(', ')})`];
-  const series = variables.map(({ name, rule, readAs, periods, filled }): [string, string] => {
+  const series = variables.map(({ name, rule, readAs, periods, filled, blank }): [string, string] => {
     const span =
       rule === 'observed'
         ? listed(periods, 30)
@@ -32,10 +32,8 @@ function summaryText(summary: TableSummary): string {
       rule === 'observed'
         ? counted(periods.length, 'date')
         : `${rule} of ${readAs} in ${counted(periods.length, 'period')}`;
-    return [
-      name,
-      periods.length === 0 ? 'not observed in the season' : `${how} (${span}); ${counted(filled, 'gap')} filled`,
-    ];
+    const gaps = `${counted(filled, 'gap')} filled${blank > 0 ? `, ${counted(blank, 'value')} at the ends left blank` : ''}`;
+    return [name, periods.length === 0 ? 'not observed in the season' : `${how} (${span}); ${gaps}`];
   });
   const lacking = Object.entries(summary.lacking).map(
     ([name, own]) => [name, told(own, 'row', 'without \0')[0]] as const,
@@ -87,7 +85,7 @@ export function addTableCommand(program: Command): void {
     .option('--season <start:end>', 'dates (10-01:06-30) or days of the year (097:272)')
     .option('--calendar <files...>', "each region's own season, in the columns sos and eos")
     .option('--step <step>', 'month, dekad, days (16d) or observed (default: month; without a season, observed)')
-    .option('--preset <name>', 'pdann (14 periods of 16 days, March to October) or bilstm (months, October to June)')
+    .option('--preset <name>', 'paper-a (14 periods of 16 days, March to October) or paper-b (months, October to June)')
     .option('--as-of <date>', 'use nothing later than 05-15 of each season, or than one 2024-05-15')
     .option('--year-offset <n>', "add -1 or 1 to the year in which a season ends, to give its yield's year", number)
     .option(

@@ -1,3 +1,0 @@
-import type { TaskKind } from '../base/tasks.ts';
-
-export const taskKinds: readonly TaskKind<never, unknown>[] = [];

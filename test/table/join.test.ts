@@ -1,0 +1,135 @@
+import { describe, expect, it } from 'vitest';
+import { readTable } from '../../src/commands/read-table.ts';
+import { lines, saved, times } from '../formats/files.ts';
+import { build, expectRefusal } from './build.ts';
+
+const CODES = ['01001', '01003', '19001'];
+const ndvi = (regions) =>
+  saved(
+    lines(
+      'region,year,ndvi',
+      regions.flatMap((region, at) => [2019, 2020, 2021].map((year) => `${region},${year},0.${at + 1}${year % 100}`)),
+    ),
+  );
+const predictors = [ndvi(CODES)];
+const yieldsOf = (regions) => [
+  saved(
+    lines(
+      'region,year,yield',
+      regions.map((name, at) => `${name},2020,${at + 5}`),
+    ),
+  ),
+];
+const harvested = (rows) => rows.filter((row) => row.yield).map((row) => `${row.region} ${row.yield}`);
+const HARVESTED = ['01001 5', '01003 6', '19001 7'];
+
+describe('joining', () => {
+  it('keeps rows without a yield, and counts yields without predictors', async () => {
+    const { rows, summary } = await build({ yields: yieldsOf([...CODES, '55001']), predictors });
+    expect([rows.length, harvested(rows), summary.blankYield.count]).toEqual([9, HARVESTED, 6]);
+    expect(summary.unmatchedYields).toEqual({ count: 1, examples: ['55001 in 2020'] });
+  });
+
+  it('follows a region into every year with its domain, coordinates and soil', async () => {
+    const regions = saved(lines('fips,year,domain,lat,lon', '01001,2019,South,32.5,-86.6', '01003,2019,South,30,-87'));
+    const soil = saved(lines('fips,clay', '01001,12', '19001,30'));
+    const { rows, summary } = await build({ predictors, regions: [regions, soil] });
+    expect(rows.slice(0, 3).map((row) => `${row.domain} ${row.lat} ${row.clay}`)).toEqual(
+      times(3, () => 'South 32.5 12'),
+    );
+    expect([summary.lacking.domain.count, summary.lacking.clay.count]).toEqual([3, 3]);
+  });
+
+  it('carries areas forward and never back, in hectares', async () => {
+    const areas = saved(lines('region,year,acres', '01001,2020,1000', '01003,2012,100', '01003,2021,200'));
+    const { rows } = await build({ predictors, areas: [areas] });
+    expect(rows.slice(0, 6).map((row) => row.area)).toEqual([
+      ...['', '404.6856', '404.6856'],
+      ...['40.46856', '40.46856', '80.93713'],
+    ]);
+  });
+
+  it('keeps yield times area equal to production when it converts bushels', async () => {
+    const yields = saved(lines('region,year,yield,area,production', '01001,2020,180,1000,180000'));
+    const { rows } = await build({ yields: [yields], predictors, yieldUnit: 'bu/ac', crop: 'corn' });
+    const [harvest, area, production] = [rows[1].yield, rows[1].area, rows[1].production].map(Number);
+    expect(harvest).toBeCloseTo(11.298, 3);
+    expect(harvest * area).toBeCloseTo(production, 1);
+    expect(production).toBeCloseTo(4572.2, 1);
+  });
+
+  it.each([[['1001', '1003', '19001']], [['1001.0', '1003.0', '19001.0']]])('repairs the codes %j', async (codes) => {
+    const { rows, notes } = await build({ yields: yieldsOf(codes), predictors });
+    expect(harvested(rows)).toEqual(HARVESTED);
+    expect(notes).toMatch(/Repaired.*1001(.0)? as 01001/);
+  });
+
+  const NAMES = ['AUTAUGA', 'Baldwin', 'Adair'];
+  const lookup = ['fips,county', '01001,Autauga', '01003,Baldwin', '19001,Adair'];
+  it('turns names into codes by a file that lists both', async () => {
+    const { rows } = await build({ yields: yieldsOf(NAMES), predictors, regions: [saved(lines(lookup))] });
+    expect(harvested(rows)).toEqual(HARVESTED);
+  });
+
+  it.each([
+    [{ yields: yieldsOf(NAMES) }, /Only 0 of 3 regions match.*One has codes and the other names/],
+    [{ yields: yieldsOf(['001', '003', '005']) }, /may lack its state/],
+    [{ yields: yieldsOf(NAMES), regions: [saved(lines(lookup, '29001,Adair'))] }, /"adair" could be 19001, 29001/],
+    [{ yields: yieldsOf(['01001', '01001']) }, /row 3: 01001 in 2020 has two values of yield: 5 and 6/],
+    [{ yields: [saved(lines('region,year,yield', '01001,1999,5'))] }, /yields are of 1999 to 1999/],
+    [{ regions: [saved(lines('region,domain', '01001,A', '01001,B'))] }, /two values of domain/],
+    [{ yields: [saved(lines('region,yield', '01001,5'))] }, /no year column/],
+  ])('refuses a doubtful join %#', (options, message) => expectRefusal({ predictors, ...options }, message));
+
+  it('refuses two values for one date, unless told to average them', async () => {
+    const options = { predictors: [saved(lines('region,date,x', 'a,2020-05-01,1', 'a,2020-05-01,3'))] };
+    await expectRefusal(options, /a has two values of x on 2020-05-01: 1 and 3/);
+    expect((await build({ ...options, averageDuplicates: true })).rows[0].x_01).toBe('2');
+  });
+
+  it('writes text so that a spreadsheet does not run it, and reads it back', async () => {
+    const { rows, out } = await build({ predictors: [ndvi(['=1+1', '@sum'])] });
+    expect(new Set(rows.map((row) => row.region))).toEqual(new Set(["'=1+1", "'@sum"]));
+    expect(new Set((await readTable(out)).table.region)).toEqual(new Set(['=1+1', '@sum']));
+  });
+});
+
+describe('plots', () => {
+  const book = saved(
+    lines(
+      'Trial,Year,Plot,Yield,Variety,Block,Lodging,Height',
+      ...['East,2020,1,510,Zebra,1,0,80', 'East,2020,2,-9,Mirakel,2,5,85'],
+      ...['West,2020,1,630,Bjarne,1,2,90', 'WEST,2020,2,640,Zebra,2,1,95'],
+    ),
+  );
+  const flight = (name, first) => saved(lines('Plot,NIR', `1,${first}`, `2,${first + 1}`), name);
+  const flights = [flight('East_170620.csv', 10), flight('East_010720.csv', 20), flight('west_170620.csv', 30)];
+  const options = { yields: [book], predictors: flights, yieldUnit: 'g/m2', datePattern: 'DDMMYY' };
+
+  it("joins each flight to its own trial by its file's name", async () => {
+    const { rows, notes } = await build(options);
+    expect(rows.map((row) => [row.domain, row.region, row.yield, row.variety, row.nir_01, row.nir_02].join())).toEqual([
+      'East,1,5.1,Zebra,10,20',
+      'East,2,,Mirakel,11,21',
+      'West,1,6.3,Bjarne,30,',
+      'West,2,6.4,Zebra,31,',
+    ]);
+    expect(notes).toMatch(/left out 1 negative yield: 2, row 3 \(-9\)/);
+  });
+
+  it("lets a field book's columns predict only when named", async () => {
+    const predictorsOf = async (more) => (await readTable((await build({ ...options, ...more })).out)).table.predictors;
+    expect(await predictorsOf({})).toEqual(['nir_01', 'nir_02']);
+    expect(await predictorsOf({ predictWith: ['lodging'] })).toEqual(['nir_01', 'nir_02', 'lodging_value']);
+  });
+
+  it('refuses a flight that could be of either trial, until one is chosen', async () => {
+    const unnamed = { ...options, predictors: [flight('flight_170620.csv', 10)] };
+    await expectRefusal(unnamed, /the join is ambiguous: plot 1 is in the trials East, West/);
+    const { rows } = await build({ ...unnamed, where: { trial: 'West' } });
+    expect(rows.map((row) => row.yield)).toEqual(['6.3', '6.4']);
+  });
+
+  it('refuses a date in a name that could be read two ways', () =>
+    expectRefusal({ ...options, datePattern: undefined }, /"170620" is ambiguous.*--date-pattern DDMMYY/));
+});
