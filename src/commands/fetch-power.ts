@@ -111,8 +111,7 @@ export async function fetchPower(options: FetchPowerOptions): Promise<FetchPower
   const header = ['region', 'date', ...variables.map(({ name }) => name)];
   const dates = days.map(isoDay);
   function* chunks(): Generator<string> {
-    const headerLine = csvText(header, []);
-    yield headerLine;
+    yield csvText(header, []);
     for (const [zone, layout] of layouts.entries()) {
       const columns: Part[][] = parameters.map(() => []);
       for (const { query, weight } of layout) {
@@ -122,12 +121,19 @@ export async function fetchPower(options: FetchPowerOptions): Promise<FetchPower
           variables[parameters.indexOf(name)].unit = units[at];
         });
       }
-      const rows = days.map((day, at) => {
-        const means = columns.map((parts) => meanOn(day - first, parts));
-        for (const [column, mean] of means.entries()) if (Number.isNaN(mean)) variables[column].blanks++;
-        return [zones[zone].id, dates[at], ...means];
-      });
-      yield csvText(header, rows).slice(headerLine.length);
+      // Only the id can need quoting, and there may be millions of rows.
+      const region = csvText([zones[zone].id], []).slice(0, -1);
+      let lines = '';
+      for (const [at, day] of days.entries()) {
+        lines += `${region},${dates[at]}`;
+        for (const [column, parts] of columns.entries()) {
+          const mean = meanOn(day - first, parts);
+          if (Number.isNaN(mean)) variables[column].blanks++;
+          lines += Number.isNaN(mean) ? ',' : `,${mean}`;
+        }
+        lines += '\n';
+      }
+      yield lines;
     }
   }
   await writeStreamed(out, chunks(), options.signal);
