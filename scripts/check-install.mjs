@@ -51,6 +51,7 @@ function checkForecast(out) {
   const [header, ...rows] = read(`${out}/predictions.csv`).trim().split('\n');
   assert.match(header, /^region,year,domain,predicted,lower,upper/);
   assert.ok(rows.length > 0);
+  assert.match(read(`${out}/report.html`), /<svg/);
   for (const row of rows) {
     const [predicted, lower, upper] = row.split(',').slice(3).map(Number.parseFloat);
     assert.ok(lower <= predicted && predicted <= upper, row);
