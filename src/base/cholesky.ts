@@ -1,4 +1,5 @@
 import { type Numbers, tabulate } from './arrays.ts';
+import type { Matrix } from './matrix.ts';
 
 /** The lower triangle L of A = L·Lᵀ, row by row. */
 export interface Factor {
@@ -49,6 +50,17 @@ export function solveUpper({ size, lower }: Factor, values: Numbers): Float64Arr
     if (value !== 0) for (let column = 0; column < row; column++) result[column] -= value * lower[row * size + column];
   }
   return result;
+}
+
+/** L⁻¹. */
+export function inverseLower(factor: Factor): Matrix {
+  const { size } = factor;
+  const values = new Float32Array(size * size);
+  for (let row = 0; row < size; row++) {
+    const unit = tabulate(size, (at) => Number(at === row));
+    values.set(solveUpper(factor, unit), row * size);
+  }
+  return { count: size, width: size, values };
 }
 
 /** A⁻¹b. */

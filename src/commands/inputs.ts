@@ -1,4 +1,5 @@
 // What the modelling commands share: their table, their options and the record of a run.
+import '../run/relaxed-simd.ts';
 import { z } from 'zod';
 import { VERSION } from '../base/version.ts';
 import { PRESETS } from '../methods/registry.ts';

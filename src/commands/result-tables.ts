@@ -77,6 +77,7 @@ export function tableCsv(table: Table): string {
   );
   return recordsCsv(range(table.count), [
     ...roles,
+    ...table.carried.map(({ name, values }) => [name, (row: number) => values[row]] as const),
     ...table.predictors.map((name, at) => [name, (row: number) => table.values[row * width + at]] as const),
   ]);
 }

@@ -2,7 +2,7 @@
 //   k(a, b) = exp(−Σ (scale·(a − b))²) + Σ linear²·a·b + a constant.
 // The Gaussian part is approximated on a few hundred centres (Nyström), so time grows in step with the rows.
 import { leastAt, range, tabulate } from '../base/arrays.ts';
-import { cholesky, leadingSquare, logDeterminant, solve, solveUpper } from '../base/cholesky.ts';
+import { cholesky, inverseLower, leadingSquare, logDeterminant, solve, solveUpper } from '../base/cholesky.ts';
 import { buildMatrix, type Matrix, matrixRows } from '../base/matrix.ts';
 import { random } from '../base/random.ts';
 import { addGram, forChunks, gaussianKernel, timesTransposed } from '../wasm/algebra.ts';
@@ -38,7 +38,7 @@ export interface KernelFit {
 /** Keeps the centres' kernel matrix invertible in single precision. */
 const JITTER = 1e-3;
 const INTERCEPT_DEVIATION = 3;
-const GROUP_DEVIATION = 0.5;
+const GROUP_DEVIATION = 1;
 
 function scaled({ count, width, values }: Matrix, scales: Float64Array): Matrix {
   return buildMatrix(count, width, (row, column) => values[row * width + column] * scales[column]);
@@ -54,16 +54,8 @@ export function fitKernel(
   const centres = scaled(matrixRows(x, random(seed).shuffle(range(x.count)).slice(0, spec.centres)), spec.scales);
   const rank = centres.count;
   const root = cholesky(gaussianKernel(centres, centres).values, rank, JITTER);
-  // Row j of L⁻¹, by which kernel values become features with a unit prior.
-  const whitening = { count: rank, width: rank, values: new Float32Array(rank * rank) };
-  for (let row = 0; row < rank; row++)
-    whitening.values.set(
-      solveUpper(
-        root,
-        tabulate(rank, (at) => Number(at === row)),
-      ),
-      row * rank,
-    );
+  // By this, kernel values become features with a unit prior.
+  const whitening = inverseLower(root);
 
   // The yield is the last column, so that one Gram matrix holds ΦᵀΦ, Φᵀy and yᵀy.
   const groups = spec.groups?.reduce((most, group) => Math.max(most, group + 1), 0) ?? 0;

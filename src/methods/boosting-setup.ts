@@ -4,6 +4,7 @@ import { childSeed } from '../base/random.ts';
 import type { Labelled } from '../table/rows.ts';
 import { type BoostingProblem, normalised } from './boosting.ts';
 import {
+  batchSizeFor,
   chooseLearner,
   type Learner,
   type LearnerSettings,
@@ -24,7 +25,7 @@ export interface BoostingSettings extends LearnerSettings, StepSettings {
 export function boostingSettings(rounds: number): Shape<BoostingSettings> {
   return {
     rounds: whole(1, 1000).default(rounds).describe('N, the rounds of boosting'),
-    warmStart: flag.default(true).describe('start every network from one source model, for a fifth of the epochs'),
+    warmStart: flag.default(true).describe('start every network from one source model, and train it briefly'),
     tame: flag.default(true).describe('drop a row whose error is wild, rather than boost it'),
     ...learnerSettings,
     ...stepSettings(true),
@@ -48,6 +49,9 @@ export interface Boostable {
   problem(rows: Labelled, path: readonly (number | string)[], quick?: boolean): BoostingProblem;
 }
 
+/** A network that starts from the source's needs about so many steps to answer to new weights. */
+const WARM_STEPS = 200;
+
 export async function boostable(
   source: Labelled,
   settings: BoostingSettings,
@@ -57,7 +61,9 @@ export async function boostable(
   const warm = settings.warmStart && learner.name !== 'forest';
   const from = warm ? (await learn(learner, { rows: source, seed }, executor)).node : undefined;
   const fit: Boostable['fit'] = (rows, weights, path, quick) => {
-    const brief = warm ? { epochs: Math.ceil(settings.epochs / 5), learningRate: settings.learningRate / 2 } : {};
+    const used = weights.filter((weight) => weight > 0).length;
+    const steps = Math.ceil(used / (settings.batchSize ?? batchSizeFor(used)));
+    const brief = warm ? { epochs: Math.ceil(Math.max(settings.epochs / 10, WARM_STEPS / steps)) } : {};
     const changes = quick ? { ...brief, members: 1 } : brief;
     return learn(learner, { rows, weights, seed: childSeed(seed, ...path), from, changes, scored: true }, executor);
   };

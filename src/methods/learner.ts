@@ -143,6 +143,11 @@ function membersOf(node: ModelNode): NetworkNode[] {
   return node.type === 'network' ? [node] : [];
 }
 
+/** A small table still needs some hundreds of steps. */
+export function batchSizeFor(rows: number): number {
+  return Math.min(64, Math.max(8, Math.ceil(rows / 16)));
+}
+
 async function learnNetworks(
   { layout, settings: own }: NetworkLearner,
   lesson: Lesson,
@@ -153,8 +158,7 @@ async function learnNetworks(
     ...own,
     ...lesson.changes,
   };
-  // A small table still needs some hundreds of steps.
-  const size = batchSize ?? Math.min(64, Math.max(8, Math.ceil(rows.count / 16)));
+  const size = batchSize ?? batchSizeFor(rows.count);
   const regimen = { epochs, learningRate, schedule, dropout, noise, weightDecay, batchSize: size };
   const starts = lesson.from ? membersOf(lesson.from) : [];
   const adversary = lesson.adversary && { ...lesson.adversary, target: inputsOf(layout, lesson.adversary.target) };

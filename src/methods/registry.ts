@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import { adann, dann, pdann } from './adversarial.ts';
+import { auto } from './auto/auto.ts';
 import { meanMethod, trendMethod } from './baselines.ts';
 import { pooled, sourceOffset, sourceOnly, targetOnly } from './comparators.ts';
 import { fineTune } from './fine-tune.ts';
@@ -11,11 +12,11 @@ import { hybrid, twoStage } from './two-stage.ts';
 
 /** Help, validation and the contract tests all follow from this list. */
 export const METHODS: readonly Method[] = [
-  ...[meanMethod, trendMethod, forest, dnn, bilstm, dann, adann, pdann],
+  ...[auto, meanMethod, trendMethod, forest, dnn, bilstm, dann, adann, pdann],
   ...[fineTune, tradaboost, twoStage, hybrid, selfTraining, sourceOnly, targetOnly, pooled, sourceOffset],
 ];
 
-export const DEFAULT_METHOD = 'forest';
+export const DEFAULT_METHOD = 'auto';
 
 export const PRESETS = ['paper', 'paper-a', 'paper-b', 'paper-c'] as const;
 export type Preset = (typeof PRESETS)[number];

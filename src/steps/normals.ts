@@ -16,9 +16,11 @@ export interface NormalsStep {
   readonly overall: Float64Array;
   /** The share of each predictor's variance that lies between regions. An unseen region's one row counts this much. */
   readonly reliability: Float64Array;
+  /** Whether the predictors that vary are also passed on whole. */
+  readonly keep: boolean;
 }
 
-export function fitNormals(data: Training): NormalsStep {
+export function fitNormals(data: Training, keep: boolean = false): NormalsStep {
   const rows = allRows(data);
   const x = matrixOf(rows);
   const histories = groupPositions(regionKeys(rows));
@@ -36,14 +38,15 @@ export function fitNormals(data: Training): NormalsStep {
       normals[region * x.width + column] = means[column] + (1 - trust) * (overall[column] - means[column]);
     }
   }
-  return { type: 'normals', regions: [...histories.keys()], normals, overall, reliability };
+  return { type: 'normals', regions: [...histories.keys()], normals, overall, reliability, keep };
 }
 
 export const NORMAL = 'normal of ';
 export const ANOMALY = 'anomaly of ';
+export const WHOLE = 'whole ';
 
 /** The normals, then the anomalies of the predictors that vary within a region. */
-export function applyNormals({ regions, normals, overall, reliability }: NormalsStep, rows: Rows): Rows {
+export function applyNormals({ regions, normals, overall, reliability, keep }: NormalsStep, rows: Rows): Rows {
   const { predictors, values } = rows;
   const width = predictors.length;
   const known = lookUp(regions, regionKeys(rows));
@@ -52,8 +55,11 @@ export function applyNormals({ regions, normals, overall, reliability }: Normals
     known[row] >= 0
       ? normals[known[row] * width + column]
       : overall[column] + reliability[column] * (values[row * width + column] - overall[column]);
-  const names = [...predictors.map((name) => NORMAL + name), ...varying.map((column) => ANOMALY + predictors[column])];
-  return withPredictors(rows, names, (row, at) =>
-    at < width ? normal(row, at) : values[row * width + varying[at - width]] - normal(row, varying[at - width]),
-  );
+  const named = (prefix: string): string[] => varying.map((column) => prefix + predictors[column]);
+  const names = [...predictors.map((name) => NORMAL + name), ...named(ANOMALY), ...(keep ? named(WHOLE) : [])];
+  return withPredictors(rows, names, (row, at) => {
+    if (at < width) return normal(row, at);
+    const column = varying[(at - width) % varying.length];
+    return values[row * width + column] - (at < width + varying.length ? normal(row, column) : 0);
+  });
 }

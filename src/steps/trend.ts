@@ -61,9 +61,10 @@ function departures(rows: Labelled, histories: readonly number[][], level: numbe
  */
 function jointSlope(rows: Labelled): number {
   const years = [...groupPositions(rows.year).values()];
-  const histories = [...groupPositions(regionKeys(rows)).values()];
+  // Where each year brings other fields, their domain is all that can be held fixed.
+  const histories = [...groupPositions(hasHistory(rows) ? regionKeys(rows) : rows.domain).values()];
   const level = mean(rows.yield);
-  if (years.length < 3 || !hasHistory(rows) || level <= 0) return 0;
+  if (years.length < 3 || level <= 0) return 0;
   const z = departures(rows, histories, level);
   const [yearAt, size] = [z.width - 2, z.width - 1];
   const gram = addGram(new Float64Array(z.width ** 2), z);
@@ -74,6 +75,7 @@ function jointSlope(rows: Labelled): number {
     return effects.reduce((rest, effect, at) => rest - effect * means[at], means[size]);
   });
   const yearVariance = gram[yearAt * z.width + yearAt] / rows.count;
+  if (yearVariance === 0) return 0;
   const slopeVariance = meanSquare(shocks) / (years.length - 2) / yearVariance;
   const trust = GAIN_DEVIATION ** 2 / (GAIN_DEVIATION ** 2 + slopeVariance);
   // Rounded, so that the unit of the yields leaves no trace in what the learners see.

@@ -29,6 +29,10 @@ function stepFits(step: Step, predictors: readonly string[]): boolean {
       return sized(width, step.means, step.deviations);
     case 'select':
       return step.predictors.every((name) => predictors.includes(name));
+    case 'shocks':
+      return sized(step.years.length, step.offsets);
+    case 'whiten':
+      return sized(width * width, step.matrix);
     case 'flag':
     case 'trend':
       return true;

@@ -21,16 +21,20 @@ const tagged = <Type extends string, Shape extends z.ZodRawShape>(
 ): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> =>
   z.object({ type: z.literal(type), ...shape }) as z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape>;
 
-const step: z.ZodType<Step> = z.discriminatedUnion('type', [
+const stepKinds = z.discriminatedUnion('type', [
   tagged('bands', { floors: doubles, pairs: z.array(z.tuple([count, count])) }),
-  tagged('flag', { domains: z.array(names) }),
+  tagged('flag', { by: z.enum(['domain', 'trial']), groups: names }),
   tagged('flights', { flights: names, moments: z.array(z.object(moments)), pooled: z.object(moments) }),
   tagged('impute', { means: doubles }),
-  tagged('normals', { regions: names, normals: singles, overall: doubles, reliability: doubles }),
+  tagged('normals', { regions: names, normals: singles, overall: doubles, reliability: doubles, keep: z.boolean() }),
   tagged('scale', { ...moments, yieldMean: number, yieldDeviation: number }),
   tagged('select', { predictors: names }),
+  tagged('shocks', { years: z.array(number).min(1), offsets: doubles, carried: number }),
   tagged('trend', { slope: number, origin: number }),
+  tagged('whiten', { matrix: singles }),
 ]);
+
+const step: z.ZodType<Step> = stepKinds;
 
 const recurrence = z.object({
   periods: z.int().min(2).max(1000),
@@ -39,32 +43,34 @@ const recurrence = z.object({
   units: widths.min(1),
 });
 
-const node: z.ZodType<ModelNode> = z.lazy(() =>
-  z.discriminatedUnion('type', [
-    tagged('step', { step, inner: node }),
-    tagged('ensemble', { combine: z.enum(['sum', 'median']), members: z.array(node).min(1), weights: z.array(number) }),
-    tagged('kernel', { scales: doubles, centres: singles, alpha: doubles, slopes: doubles, intercept: number }),
-    tagged('levels', { regions: names, regionValues: doubles, domains: names, domainValues: doubles, overall: number }),
-    tagged('network', {
-      architecture: z.object({
-        inputs: z.int().min(1),
-        recurrence: recurrence.optional(),
-        encoder: widths,
-        head: widths,
-      }),
-      columns: integers,
-      parameters: z.array(singles),
+const node: z.ZodType<ModelNode> = z.lazy(() => nodeKinds);
+const nodeKinds = z.discriminatedUnion('type', [
+  tagged('step', { step, inner: node }),
+  tagged('ensemble', { combine: z.enum(['sum', 'median']), members: z.array(node).min(1), weights: z.array(number) }),
+  tagged('kernel', { scales: doubles, centres: singles, alpha: doubles, slopes: doubles, intercept: number }),
+  tagged('levels', { regions: names, regionValues: doubles, domains: names, domainValues: doubles, overall: number }),
+  tagged('network', {
+    architecture: z.object({
+      inputs: z.int().min(1),
+      recurrence: recurrence.optional(),
+      encoder: widths,
+      head: widths,
     }),
-    tagged('trees', {
-      base: number,
-      rate: number,
-      roots: integers,
-      column: z.instanceof(Int16Array),
-      value: singles,
-      right: integers,
-    }),
-  ]),
-);
+    columns: integers,
+    parameters: z.array(singles),
+  }),
+  tagged('trees', {
+    base: number,
+    rate: number,
+    roots: integers,
+    column: z.instanceof(Int16Array),
+    value: singles,
+    right: integers,
+  }),
+]);
+
+export const STEP_TYPES: readonly string[] = stepKinds.options.map(({ shape }) => shape.type.value);
+export const NODE_TYPES: readonly string[] = nodeKinds.options.map(({ shape }) => shape.type.value);
 
 const band: z.ZodType<Band> = z.object({
   basis: z.enum(['target records', 'rehearsal', 'source only']),

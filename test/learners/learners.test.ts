@@ -33,7 +33,7 @@ it("grows scikit-learn's tree on weighted rows", () => {
 });
 
 it("has forests, extra trees and boosted trees as accurate as scikit-learn's", async () => {
-  const overSeeds = async (fit) => mean(await Promise.all(range(5).map(async (seed) => testError(await fit(seed)))));
+  const overSeeds = async (grow) => mean(await Promise.all(range(5).map(async (seed) => testError(await grow(seed)))));
   expect(await overSeeds(async (seed) => (await forest({}, { seed })).node)).toBeLessThan(1.02 * sklearn.forest);
   expect(await overSeeds(async (seed) => (await forest({ extra: true }, { seed })).node)).toBeLessThan(
     1.02 * sklearn.extra,

@@ -1,0 +1,83 @@
+// Yield as a region's level plus the year's anomaly. What makes one place better than another is not what makes one
+// year better than another, and a year's effect carries over to a new region far better than a level does.
+import { difference, distinctSorted, groupPositions, pick, tabulate } from '../../base/arrays.ts';
+import { mean } from '../../base/statistics.ts';
+import { inlineExecutor } from '../../base/tasks.ts';
+import { fitForest } from '../../learners/forest.ts';
+import { evenKernel, fitKernel, likeliest } from '../../learners/kernel.ts';
+import { type ModelNode, meanOf, predictNode } from '../../model/node.ts';
+import { ANOMALY, NORMAL } from '../../steps/normals.ts';
+import { type ShocksStep, shocksOf } from '../../steps/shocks.ts';
+import { FLAG } from '../../steps/step.ts';
+import { type Labelled, matrixOf, regionKeys, takeLabelled } from '../../table/rows.ts';
+import { view } from './parts.ts';
+
+/** The totals of the squared inverse length scales, and of the linear terms' variances. */
+const REACH = 0.3;
+const LINEAR = 0.3;
+/** Neighbours repeat one year's lesson, which the evidence would take for many: so this ridge is fixed, and firm. */
+const ANOMALY_RIDGE = 3;
+const LEVEL_RIDGES = [0.03, 0.1, 0.3, 1];
+const CENTRES = 200;
+
+/** Kernel ridge on each yield's departure from its region's mean, with an effect for each year that it cannot explain. */
+export function fitAnomalies(
+  rows: Labelled,
+  weights: Float64Array,
+  seed: number,
+): { node: ModelNode; shocks: ShocksStep } {
+  const [departures, shares] = [new Float64Array(rows.count), new Float64Array(rows.count)];
+  for (const history of groupPositions(regionKeys(rows)).values()) {
+    const level = mean(pick(rows.yield, history));
+    for (const row of history) {
+      departures[row] = rows.yield[row] - level;
+      shares[row] = weights[row] * (1 - 1 / history.length);
+    }
+  }
+  const years = distinctSorted(rows.year);
+  const groups = Array.from(rows.year, (year) => years.indexOf(year));
+  const fits = [[ANOMALY], [NORMAL, ANOMALY]]
+    .map((prefixes) => view(rows, ...prefixes))
+    .filter((own) => own.rows.predictors.length > 0)
+    .map((own) => {
+      const spec = {
+        ...evenKernel(own.rows.predictors.length, REACH, LINEAR),
+        ridges: [ANOMALY_RIDGE],
+        centres: CENTRES,
+        groups,
+      };
+      const { node, groupEffects } = fitKernel(spec, matrixOf(own.rows), departures, shares, seed);
+      return { node: own.within(node), groupEffects };
+    });
+  const effects = tabulate(years.length, (year) => mean(fits.map(({ groupEffects }) => groupEffects[year])));
+  return { node: meanOf(fits.map(({ node }) => node)), shocks: shocksOf(years, effects) };
+}
+
+/** A Gaussian process and extra trees on one row for each region: its normals, and its yield net of the anomalies. */
+export async function fitLevels(rows: Labelled, anomalies: ModelNode, seed: number): Promise<ModelNode> {
+  const net = difference(rows.yield, predictNode(anomalies, rows));
+  const histories = [...groupPositions(regionKeys(rows)).values()];
+  const firstRows = histories.map(([first]) => first);
+  const { rows: regions, within } = view(takeLabelled(rows, firstRows), NORMAL, FLAG);
+  const y = tabulate(histories.length, (at) => mean(pick(net, histories[at])));
+  // A mean of more years is surer, up to the part of a level that no predictor explains.
+  const trust = Float64Array.from(histories, ({ length }) => length / (length + 2));
+  const x = matrixOf(regions);
+  const normals = regions.predictors.filter((name) => name.startsWith(NORMAL)).length;
+  const byColumn = (total: number, flag: number): Float64Array =>
+    tabulate(x.width, (column) => (column < normals ? Math.sqrt(total / normals) : flag));
+  const process = likeliest(
+    [REACH / 3, REACH].map((reach) => {
+      const spec = {
+        scales: byColumn(reach, 0.3),
+        linear: byColumn(LINEAR, 0.5),
+        ridges: LEVEL_RIDGES,
+        centres: CENTRES,
+      };
+      return fitKernel(spec, x, y, trust, seed);
+    }),
+  );
+  const spec = { trees: 100, leaf: 2, columnShare: 0.5, extra: true };
+  const trees = await fitForest({ spec, x, y, weights: trust, seed }, inlineExecutor());
+  return within(meanOf([process.node, trees.node]));
+}

@@ -1,0 +1,81 @@
+import { expect, it } from 'vitest';
+import { mean } from '../../src/base/statistics.ts';
+import { PARTS } from '../../src/methods/auto/parts.ts';
+import { simulate } from '../../src/simulate/simulate.ts';
+import { selectPredictors } from '../../src/table/rows.ts';
+import { easyTable, errorOf, hidden, isDrawn, plotTable, predictedOf, run, withYields } from '../support/tables.ts';
+
+const counties = simulate({ regions: 40, years: 10, variables: ['evi', 'rain'] });
+const plots = plotTable();
+const harvested = (table) => withYields(table, (value, row) => (isDrawn(row, 0.3) ? value : Number.NaN));
+
+it.each([
+  [/no yields in the target/, hidden(counties, 0)],
+  [/a few local yields/, hidden(counties, 0.1)],
+  [/a full local history/, hidden(counties, 1)],
+  [/a field trial/, harvested(plots)],
+])('says that it sees %s, and what it blends', async (situation, table) => {
+  const { choices } = (await run(table, 'auto')).diagnostics;
+  expect(choices[0]).toMatch(situation);
+  expect(choices.join(' ')).toMatch(/The blend is .*%/);
+});
+
+it("beats the region's own mean and trend with a full history", async () => {
+  const error = async (method) => errorOf(await run(hidden(counties, 1), method), counties);
+  expect(await error('auto')).toBeLessThan(0.8 * Math.min(await error('mean'), await error('trend')));
+});
+
+it('beats the forest on flights of unlike light', async () => {
+  const error = async (method) => errorOf(await run(harvested(plots), method, { set: {} }), plots);
+  expect(await error('auto')).toBeLessThan(0.9 * (await error('forest')));
+});
+
+it('takes plot numbers that come back each year for a trial', async () => {
+  const yearly = {
+    ...plots,
+    year: plots.year.map((year, row) => year + Math.floor(row / 60)),
+    domain: plots.domain.map(() => ''),
+  };
+  const result = await run(
+    withYields(yearly, (value, row) => (row % 60 < 35 ? value : Number.NaN)),
+    'auto',
+  );
+  expect(result.diagnostics.choices[0]).toMatch(/a field trial/);
+  expect(errorOf(result, yearly, false)).toBeLessThan(0.25);
+});
+
+it("fills a past year's holes with that year's unexplained shock", async () => {
+  const truth = withYields(easyTable(20), (value, row) => value + (row % 7 === 3 ? 2 : 0));
+  const table = withYields(truth, (value, row) => (row % 7 === 3 && isDrawn(row, 0.3) ? Number.NaN : value));
+  const error = async (without) =>
+    errorOf(await run(table, 'auto', { target: undefined, set: { without } }), truth, false);
+  expect(await error('nothing')).toBeLessThan(0.5 * (await error('shocks')));
+});
+
+it('carries a trend forward where each year brings other fields', async () => {
+  const base = easyTable(30, 12);
+  const truth = {
+    ...withYields(base, (value, row) => value + 0.2 * (base.year[row] - 2010)),
+    region: base.region.map((_, row) => `f${row}`),
+  };
+  const { predictions } = await run(hidden(truth, 1), 'auto');
+  expect(Math.abs(mean(predictions.map(({ row, predicted }) => predicted - truth.yield[row])))).toBeLessThan(0.3);
+});
+
+it('works where no predictor changes from year to year', async () => {
+  const table = selectPredictors(hidden(easyTable(), 0.5), ['soil']);
+  expect(errorOf(await run(table, 'auto'), easyTable())).toBeLessThan(
+    1.1 * errorOf(await run(table, 'mean'), easyTable()),
+  );
+});
+
+it('changes its answer for each part that is left out', async () => {
+  const tables = [hidden(counties, 0.2), harvested(plots)];
+  const answer = async (without) =>
+    (await Promise.all(tables.map((table) => run(table, 'auto', { set: { without } })))).map(predictedOf);
+  const whole = await answer('nothing');
+  // Whitening is only a candidate, which the evidence may pass over.
+  for (const part of PARTS.filter((name) => name !== 'whitening')) expect(await answer(part), part).not.toEqual(whole);
+  await expect(answer('kernel+trees')).rejects.toThrow(/no learner/);
+  await expect(answer('magic')).rejects.toThrow(/Give nothing, or some of trend/);
+});
