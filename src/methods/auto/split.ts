@@ -66,7 +66,7 @@ export async function fitLevels(rows: Labelled, anomalies: ModelNode, seed: numb
   const normals = regions.predictors.filter((name) => name.startsWith(NORMAL)).length;
   const byColumn = (total: number, flag: number): Float64Array =>
     tabulate(x.width, (column) => (column < normals ? Math.sqrt(total / normals) : flag));
-  const process = likeliest(
+  const smooth = likeliest(
     [REACH / 3, REACH].map((reach) => {
       const spec = {
         scales: byColumn(reach, 0.3),
@@ -79,5 +79,5 @@ export async function fitLevels(rows: Labelled, anomalies: ModelNode, seed: numb
   );
   const spec = { trees: 100, leaf: 2, columnShare: 0.5, extra: true };
   const trees = await fitForest({ spec, x, y, weights: trust, seed }, inlineExecutor());
-  return within(meanOf([process.node, trees.node]));
+  return within(meanOf([smooth.node, trees.node]));
 }
