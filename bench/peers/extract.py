@@ -9,11 +9,13 @@ import sys
 import time
 from pathlib import Path
 
+# GDAL comes first: loaded after geopandas, it corrupts the heap when it writes deflated tiles.
+from osgeo import gdal
+
 import geopandas
 import numpy as np
 import shapely
 from exactextract import exact_extract
-from osgeo import gdal
 
 gdal.UseExceptions()
 mode, folder = sys.argv[1], Path(sys.argv[2])

@@ -59,6 +59,19 @@ function addCrossings(
 /** Less than this share of a pixel is rounding error. */
 const DUST = 1e-9;
 
+/** Turns a row of steps into shares, closing up the spare places. */
+function sumRow(cells: Float64Array, from: number, to: number, width: number): void {
+  let sum = 0;
+  let share = 0;
+  for (let column = 0; column < width; column++) {
+    if (cells[from + column] !== 0) {
+      sum += cells[from + column];
+      share = Math.abs(sum) < DUST ? 0 : Math.min(Math.abs(sum), 1);
+    }
+    cells[to + column] = share;
+  }
+}
+
 /** Returns a function that covers windows of pixels with rings. Its result is overwritten by its next call. */
 export function rasteriser(pixels: 'exact' | 'centre'): (rings: readonly Ring[], window: Box) => Float64Array {
   const add = pixels === 'exact' ? addEdge : addCrossings;
@@ -72,14 +85,7 @@ export function rasteriser(pixels: 'exact' | 'centre'): (rings: readonly Ring[],
       for (let at = 0, before = ring.length - 2; at < ring.length; before = at, at += 2)
         add(cells, width, height, ring[before] - left, ring[before + 1] - top, ring[at] - left, ring[at + 1] - top);
     }
-    for (let row = 0; row < height; row++) {
-      let sum = 0;
-      for (let column = 0; column < width; column++) {
-        sum += cells[row * (width + 2) + column];
-        const share = Math.abs(sum);
-        cells[row * width + column] = share < DUST ? 0 : Math.min(share, 1);
-      }
-    }
+    for (let row = 0; row < height; row++) sumRow(cells, row * (width + 2), row * width, width);
     return cells.subarray(0, width * height);
   };
 }

@@ -5,7 +5,7 @@ import { mappedBox, type Patch, patchesOf, patchRow, pixelMap } from '../grid-ma
 import type { Plane, Samples } from '../layer.ts';
 import { type Cells, windowIndex } from './cells.ts';
 import type { Band, CropMask } from './recipe.ts';
-import { BATCH, markClasses, unpack } from './values.ts';
+import { BATCH, markClasses, packingNumbers, unpack } from './values.ts';
 
 type Shares = Uint8Array | Float32Array;
 type WindowReader = (window: Box) => Promise<Shares>;
@@ -58,10 +58,10 @@ function windowReader(
 
 function sharesOf(data: Samples, band: Band, classes: CropMask['classes'], shares: Shares): Shares {
   const stride = band.storage.samples;
-  const batch = new Float64Array(BATCH);
+  const [batch, packing] = [new Float64Array(BATCH), packingNumbers(band)];
   for (let from = 0; from < shares.length; from += BATCH) {
     const count = Math.min(BATCH, shares.length - from);
-    unpack({ data, index: IN_ORDER, stride, sample: from * stride + band.sample }, band, 0, count, batch);
+    unpack({ data, index: IN_ORDER, stride, sample: from * stride + band.sample }, packing, 0, count, batch);
     if (classes) markClasses(classes, batch, count);
     for (let at = 0; at < count; at++) shares[from + at] = batch[at] || 0;
   }

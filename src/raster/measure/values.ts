@@ -10,26 +10,28 @@ export const BATCH = 2048;
 /** Writes the values of the cells from `from` to `to` into the start of `out`. NaN is no value. */
 export type Values = (from: number, to: number, out: Float64Array) => void;
 
-/** Fill values are compared as stored, before any scale. */
-export function unpack(
-  { data, index, stride, sample }: Pixels,
-  packing: Packing,
-  from: number,
-  to: number,
-  out: Float64Array,
-) {
-  const { scale, offset, fills, valid } = packing;
-  const [fill, otherFill] = [fills[0] ?? Number.NaN, fills[1] ?? Number.NaN];
+/** A packing as one flat array, from which the loops over pixels read plain numbers. */
+export function packingNumbers({ fills, valid, scale, offset }: Packing): Float64Array {
   const [low, high] = valid ?? [-Number.MAX_VALUE, Number.MAX_VALUE];
+  return Float64Array.of(low, high, fills[0] ?? Number.NaN, fills[1] ?? Number.NaN, scale, offset);
+}
+
+/** Fill values are compared as stored, before any scale. */
+export function unpack(pixels: Pixels, packing: Float64Array, from: number, to: number, out: Float64Array): void {
+  const { data, index, stride, sample } = pixels;
+  const low = packing[0];
+  const high = packing[1];
+  const fill = packing[2];
+  const otherFill = packing[3];
+  const scale = packing[4];
+  const offset = packing[5];
+  out.fill(Number.NaN, 0, to - from);
   for (let at = from; at < to; at++) {
     const pixel = index[at];
-    if (pixel < 0) {
-      out[at - from] = Number.NaN;
-      continue;
-    }
+    if (pixel < 0) continue;
     const stored = data[pixel * stride + sample];
-    const isValid = stored >= low && stored <= high && stored !== fill && stored !== otherFill;
-    out[at - from] = isValid ? stored * scale + offset : Number.NaN;
+    if (stored >= low && stored <= high && stored !== fill && stored !== otherFill)
+      out[at - from] = stored * scale + offset;
   }
 }
 
@@ -64,8 +66,9 @@ function checkPlausible({ plausible, storage }: Band, values: Values, cells: num
 
 function bandValues(band: Band, store: PixelStore): Values {
   const [pixels, alpha, quality] = [band, band.alpha, band.quality].map((plane) => plane && store.pixels(plane));
+  const packing = packingNumbers(band);
   const values: Values = (from, to, out) => {
-    unpack(pixels as Pixels, band, from, to, out);
+    unpack(pixels as Pixels, packing, from, to, out);
     if (alpha) dropTransparent(alpha, from, to, out);
     if (quality) dropPoor(quality, band.quality as QualityFilter, from, to, out);
   };
