@@ -1,4 +1,4 @@
-import type { Box } from './grid.ts';
+import { type Box, boxArea } from './grid.ts';
 import type { Ring } from './zones/zone.ts';
 
 /**
@@ -59,33 +59,50 @@ function addCrossings(
 /** Less than this share of a pixel is rounding error. */
 const DUST = 1e-9;
 
-/** Turns a row of steps into shares, closing up the spare places. */
-function sumRow(cells: Float64Array, from: number, to: number, width: number): void {
+/** Takes the pixels of a row from `left` up to `right`, of each of which the rings cover `share`. */
+type RunSink = (row: number, left: number, right: number, share: number) => void;
+
+/** Sums a row of steps into runs, and clears it. */
+function traceRow(steps: Float64Array, start: number, row: number, { left, right }: Box, sink: RunSink): void {
+  const end = start + right - left;
   let sum = 0;
-  let share = 0;
-  for (let column = 0; column < width; column++) {
-    if (cells[from + column] !== 0) {
-      sum += cells[from + column];
-      share = Math.abs(sum) < DUST ? 0 : Math.min(Math.abs(sum), 1);
-    }
-    cells[to + column] = share;
+  for (let at = start; at < end; ) {
+    const first = at;
+    sum += steps[at];
+    steps[at++] = 0;
+    while (at < end && steps[at] === 0) at++;
+    if (Math.abs(sum) >= DUST) sink(row, left + first - start, left + at - start, Math.min(Math.abs(sum), 1));
   }
+  steps[end] = 0;
+  steps[end + 1] = 0;
 }
 
-/** Returns a function that covers windows of pixels with rings. Its result is overwritten by its next call. */
-export function rasteriser(pixels: 'exact' | 'centre'): (rings: readonly Ring[], window: Box) => Float64Array {
+/** Returns a function that reports, row by row, the pixels of a window that rings cover. Holes wind against outlines. */
+export function tracer(pixels: 'exact' | 'centre'): (rings: readonly Ring[], window: Box, sink: RunSink) => void {
   const add = pixels === 'exact' ? addEdge : addCrossings;
   let steps = new Float64Array(0);
-  // The share of each pixel of the window that the rings cover, row by row. Holes must wind against outlines.
-  return (rings, { left, top, right, bottom }) => {
+  return (rings, window, sink) => {
+    const { left, top, right, bottom } = window;
     const [width, height] = [right - left, bottom - top];
     if (steps.length < (width + 2) * height) steps = new Float64Array((width + 2) * height);
-    const cells = steps.fill(0, 0, (width + 2) * height);
     for (const ring of rings) {
       for (let at = 0, before = ring.length - 2; at < ring.length; before = at, at += 2)
-        add(cells, width, height, ring[before] - left, ring[before + 1] - top, ring[at] - left, ring[at + 1] - top);
+        add(steps, width, height, ring[before] - left, ring[before + 1] - top, ring[at] - left, ring[at + 1] - top);
     }
-    for (let row = 0; row < height; row++) sumRow(cells, row * (width + 2), row * width, width);
-    return cells.subarray(0, width * height);
+    for (let row = 0; row < height; row++) traceRow(steps, row * (width + 2), top + row, window, sink);
+  };
+}
+
+/** Returns a function that gives the covered share of each pixel of a window. Its next call overwrites its result. */
+export function rasteriser(pixels: 'exact' | 'centre', window: Box): (rings: readonly Ring[]) => Float64Array {
+  const trace = tracer(pixels);
+  const shares = new Float64Array(boxArea(window));
+  return (rings) => {
+    shares.fill(0);
+    trace(rings, window, (row, left, right, share) => {
+      const start = (row - window.top) * (window.right - window.left) - window.left;
+      shares.fill(share, start + left, start + right);
+    });
+    return shares;
   };
 }

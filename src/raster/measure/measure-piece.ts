@@ -20,17 +20,18 @@ import { BATCH, recipeValues } from './values.ts';
 const MOST_CLASSES = 10_000;
 const [values, earlierValues] = [new Float64Array(BATCH), new Float64Array(BATCH)];
 
-function addSums(weights: Float32Array, from: number, to: number, sums: Float64Array, place: number): void {
+function addSums(values: Float64Array, weights: Float32Array, from: number, to: number, sums: Float64Array): void {
   let weighted = 0;
   let valid = 0;
   for (let at = from; at < to; at++) {
     const value = values[at - from];
     if (Number.isNaN(value)) continue;
-    weighted += weights[at] * value;
-    valid += weights[at];
+    const weight = weights[at];
+    weighted += weight * value;
+    valid += weight;
   }
-  sums[place + SUM.weighted] += weighted;
-  sums[place + SUM.valid] += valid;
+  sums[SUM.weighted] += weighted;
+  sums[SUM.valid] += valid;
 }
 
 function addExtremes(weights: Float32Array, from: number, to: number, extremes: Float64Array, place: number): void {
@@ -62,24 +63,31 @@ function checkTwins(count: number, recipe: Recipe, twin: Recipe): void {
   }
 }
 
+function dropCounted(count: number): void {
+  for (let at = 0; at < count; at++) if (!Number.isNaN(earlierValues[at])) values[at] = Number.NaN;
+}
+
+function total(values: Float32Array, from: number, to: number): number {
+  let sum = 0;
+  for (let at = from; at < to; at++) sum += values[at];
+  return sum;
+}
+
 /** Each zone's sums before any value is added: how much of it lies on this tile and on no earlier one. */
-async function emptySums({ starts, weights, areas }: Cells, { earlier }: Measurement, store: PixelStore) {
-  const taken = new Uint8Array(weights.length);
+async function emptySums(cells: Cells, { earlier }: Measurement, store: PixelStore): Promise<Float64Array> {
+  const { starts } = cells;
+  const [weights, areas] = [cells.weights, cells.areas].map((all) => (earlier.length > 0 ? all.slice() : all));
   for (const { grid } of earlier) {
-    const { columns } = await store.places(grid);
-    for (let at = 0; at < taken.length; at++) if (columns[at] >= 0) taken[at] = 1;
+    const { columns, lengths } = await store.places(grid);
+    for (let run = 0, at = 0; run < lengths.length; at += lengths[run++]) {
+      for (let cell = at; columns[run] >= 0 && cell < at + lengths[run]; cell++) weights[cell] = areas[cell] = 0;
+    }
   }
   const sums = new Float64Array((starts.length - 1) * SUM.count);
   for (let zone = 0; zone < starts.length - 1; zone++) {
-    let seen = 0;
-    let reach = 0;
-    for (let at = starts[zone], end = starts[zone + 1]; at < end; at++) {
-      if (taken[at]) continue;
-      seen += weights[at];
-      reach += areas[at];
-    }
-    sums[zone * SUM.count + SUM.seen] = seen;
+    const reach = total(areas, starts[zone], starts[zone + 1]);
     sums[zone * SUM.count + SUM.reach] = reach;
+    sums[zone * SUM.count + SUM.seen] = weights === areas ? reach : total(weights, starts[zone], starts[zone + 1]);
   }
   return sums;
 }
@@ -96,15 +104,16 @@ function measure(
   const extremes = also === 'extremes' ? emptyExtremes(zones) : undefined;
   const tallies = also === 'classes' ? Array.from({ length: zones }, () => new Map<number, number>()) : undefined;
   for (let zone = 0; zone < zones; zone++) {
+    const totals = sums.subarray(zone * SUM.count);
     for (let from = starts[zone]; from < starts[zone + 1]; from += BATCH) {
       const to = Math.min(from + BATCH, starts[zone + 1]);
       own(from, to, values);
-      for (const [at, tile] of earlier.entries()) {
-        tile(from, to, earlierValues);
+      for (let at = 0; at < earlier.length; at++) {
+        earlier[at](from, to, earlierValues);
         if (measurement.twins.includes(at)) checkTwins(to - from, recipe, measurement.earlier[at]);
-        for (let at = 0; at < to - from; at++) if (!Number.isNaN(earlierValues[at])) values[at] = Number.NaN;
+        dropCounted(to - from);
       }
-      addSums(weights, from, to, sums, zone * SUM.count);
+      addSums(values, weights, from, to, totals);
       if (extremes) addExtremes(weights, from, to, extremes, zone * 2);
       if (tallies) addClasses(weights, from, to, tallies[zone], fileOf(recipe));
     }

@@ -58,7 +58,7 @@ export function pixelStore(cells: Cells, open: Opener): PixelStore {
     const { grid, blockWidth, blockHeight, samples, type } = storage;
     const at = await places(grid);
     const key = `${blockWidth} ${blockHeight} ${gridKey(grid)}`;
-    const { blocks, index } = remember(indexed, key, () => blockIndex(at, storage));
+    const { blocks, index } = remember(indexed, key, () => blockIndex(at, cells.areas.length, storage));
     const size = blockWidth * blockHeight * samples;
     const data = new SAMPLE_ARRAYS[type](
       allocate(blocks.length * size * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT, needed),
