@@ -76,7 +76,7 @@ def corn_shares():
     corn = gdal.Open(source.replace('</SimpleSource>', table).replace('SimpleSource', 'ComplexSource'))
     bounds = [LEFT, TOP - SIZE * SIDE, LEFT + SIZE * SIDE, TOP]
     return gdal.Warp('', corn, format='MEM', dstSRS=SINUSOIDAL, outputBounds=bounds, width=SIDE, height=SIDE,
-                     resampleAlg='average', outputType=gdal.GDT_Float32, multithread=True)
+                     resampleAlg='average', outputType=gdal.GDT_Float32, warpOptions=['NUM_THREADS=ALL_CPUS'])
 
 
 def measure(masked):

@@ -15,8 +15,8 @@ export interface RasterFile {
 
 export interface ByteSource {
   readonly size: number;
-  /** Fewer bytes come back only at the end of the file. */
-  read(offset: number, length: number): Promise<Uint8Array>;
+  /** Fewer bytes come back only at the end of the file. They may be put in `room`, if they fit. */
+  read(offset: number, length: number, room?: Uint8Array): Promise<Uint8Array>;
   close?(): void;
 }
 
@@ -39,10 +39,11 @@ export async function openLocal({ name, local }: RasterFile): Promise<ByteSource
   const { size } = fstatSync(descriptor);
   return {
     size,
-    async read(offset: number, length: number): Promise<Uint8Array> {
-      const bytes = Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, size - offset)));
-      const count = bytes.length && onFile(name, () => readSync(descriptor, bytes, 0, bytes.length, offset));
-      return new Uint8Array(bytes.buffer, 0, count);
+    async read(offset: number, length: number, room?: Uint8Array): Promise<Uint8Array> {
+      const wanted = Math.max(0, Math.min(length, size - offset));
+      const bytes = room && room.length >= wanted ? room : Buffer.allocUnsafeSlow(wanted);
+      const count = wanted && onFile(name, () => readSync(descriptor, bytes, 0, wanted, offset));
+      return new Uint8Array(bytes.buffer, bytes.byteOffset, count);
     },
     close: () => closeSync(descriptor),
   };
@@ -56,8 +57,8 @@ export async function parsing<Result>(
 ): Promise<Result> {
   const source = await open(file);
   let failedRead: unknown;
-  const read: ByteSource['read'] = (offset, length) =>
-    source.read(offset, length).catch((error) => {
+  const read: ByteSource['read'] = (offset, length, room) =>
+    source.read(offset, length, room).catch((error) => {
       failedRead = error;
       throw error;
     });
@@ -72,9 +73,14 @@ export async function parsing<Result>(
   }
 }
 
-export async function readExactly(source: ByteSource, offset: number, length: number): Promise<Uint8Array> {
+export async function readExactly(
+  source: ByteSource,
+  offset: number,
+  length: number,
+  room?: Uint8Array,
+): Promise<Uint8Array> {
   if (!(offset >= 0 && length >= 0 && offset + length <= source.size)) throw new Error('data lie past its end');
-  const bytes = await source.read(offset, length);
+  const bytes = await source.read(offset, length, room);
   if (bytes.length !== length) throw new Error('it shrank while it was read');
   return bytes;
 }

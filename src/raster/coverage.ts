@@ -94,11 +94,11 @@ export function tracer(pixels: 'exact' | 'centre'): (rings: readonly Ring[], win
 }
 
 /** Returns a function that gives the covered share of each pixel of a window. Its next call overwrites its result. */
-export function rasteriser(pixels: 'exact' | 'centre', window: Box): (rings: readonly Ring[]) => Float64Array {
+export function rasteriser(pixels: 'exact' | 'centre'): (rings: readonly Ring[], window: Box) => Float64Array {
   const trace = tracer(pixels);
-  const shares = new Float64Array(boxArea(window));
-  return (rings) => {
-    shares.fill(0);
+  let shares = new Float64Array(0);
+  return (rings, window) => {
+    shares = shares.length === boxArea(window) ? shares.fill(0) : new Float64Array(boxArea(window));
     trace(rings, window, (row, left, right, share) => {
       const start = (row - window.top) * (window.right - window.left) - window.left;
       shares.fill(share, start + left, start + right);

@@ -86,19 +86,20 @@ export async function polygonMajority(classes: Zones, zones: Zones, signal?: Abo
     id,
     rings: windRings(polygons).map((ring) => ({ ring, box: boxAround([ring]) })),
   }));
-  const [coverZone, coverClass] = [rasteriser('exact', WINDOW), rasteriser('exact', WINDOW)];
+  const [coverZone, coverClass] = [rasteriser('exact'), rasteriser('exact')];
 
   function overlaps(polygon: Polygon): { area: number; weights: [string, number][] } {
     const box = boxAround(polygon);
     if (boxArea(box) === 0) return { area: 0, weights: [] };
     const [width, height] = [(box.right - box.left) / SIDE, (box.bottom - box.top) / SIDE];
     const toCells = (ring: Ring): Ring => mapRing(ring, (x, y) => [(x - box.left) / width, (y - box.top) / height]);
-    const inZone = coverZone(windRings([polygon]).map(toCells));
+    const inZone = coverZone(windRings([polygon]).map(toCells), WINDOW);
     const weights = outlines.flatMap(({ id, rings }): [string, number][] => {
       const near = rings.filter((one) => boxArea(intersect(one.box, box)) > 0);
       if (near.length === 0) return [];
       const inClass = coverClass(
         near.map(({ ring }) => toCells(ring)),
+        WINDOW,
       );
       let sum = 0;
       for (let at = 0; at < inZone.length; at++) sum += inZone[at] * inClass[at];

@@ -76,21 +76,21 @@ function depthIn(rings: Points[], x: number, y: number) {
 }
 
 test('exact coverage equals the area of the polygon clipped to each pixel', () => {
-  const cover = rasteriser('exact', WINDOW);
+  const cover = rasteriser('exact');
   const property = fc.property(fc.oneof(stars, stars, rectangles), (rings) => {
     const areas = PIXELS.map((pixel) =>
       rings.reduce((sum, ring, at) => sum + (at ? -1 : 1) * areaInPixel(ring, pixel), 0),
     );
-    expectClose(cover(windRings([polygonOf(rings)])), areas, 1e-8);
+    expectClose(cover(windRings([polygonOf(rings)]), WINDOW), areas, 1e-8);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test('centre coverage takes the pixels whose centre is inside', () => {
-  const cover = rasteriser('centre', WINDOW);
+  const cover = rasteriser('centre');
   const property = fc.property(stars, (rings) => {
     fc.pre(PIXELS.every(([x, y]) => Math.abs(depthIn(rings, x + 0.5, y + 0.5)) > 1e-9));
-    expect([...cover(windRings([polygonOf(rings)]))]).toEqual(
+    expect([...cover(windRings([polygonOf(rings)]), WINDOW)]).toEqual(
       PIXELS.map(([x, y]) => Number(contains(rings, x + 0.5, y + 0.5))),
     );
   });
@@ -98,13 +98,13 @@ test('centre coverage takes the pixels whose centre is inside', () => {
 });
 
 test('an inward buffer keeps just the points that lie deeper than it', async () => {
-  const cover = rasteriser('centre', WINDOW);
+  const cover = rasteriser('centre');
   const crs = { definition: '+proj=utm +zone=15 +datum=WGS84', file: 'zones' };
   const wide = { id: 'wide', polygons: [[Float64Array.of(0, 0, 99, 0, 99, 99)]] };
   const property = fc.asyncProperty(stars, between(0.05, 3), async (rings, metres) => {
     const zones = [{ id: 'star', polygons: [polygonOf(rings)] }, wide];
     const [{ polygons }] = (await shrinkZones({ file: 'zones', files: [], crs, zones }, metres)).zones;
-    const kept = cover(windRings(polygons));
+    const kept = cover(windRings(polygons), WINDOW);
     const depths = PIXELS.map(([x, y]) => depthIn(rings, x + 0.5, y + 0.5) / metres);
     // Rounded corners are drawn with chords.
     expect(depths.filter((depth, at) => Math.abs(depth - 1) > 0.002 && kept[at] !== Number(depth > 1))).toEqual([]);

@@ -2,13 +2,16 @@ import { type ByteSource, type Opener, parsing, readExactly } from '../bytes.ts'
 import { type ListedLayout, type RowsLayout, SAMPLE_ARRAYS, type Samples, type Storage } from '../layer.ts';
 import { samplesOf, tiffDecoder } from './tiff-codecs.ts';
 
-/** Takes the samples of the `at`-th block asked for, row by row; none for a block that was never written. */
+/** Takes the samples of the `at`-th block asked for, row by row; none if it was never written. They last only for the call. */
 export type BlockSink = (at: number, values?: Samples) => void;
 
 const LONGEST_READ = 4e6;
 const READS_AT_ONCE = 4;
 /** A cloud-optimised GeoTIFF has a few bytes between its tiles. */
 const WIDEST_GAP = 64;
+
+/** Memory that reads have finished with. A fresh page costs more than filling it does. */
+const spareRooms: Uint8Array[] = [];
 
 export const blocksAcross = ({ grid, blockWidth }: Storage): number => Math.ceil(grid.width / blockWidth);
 
@@ -39,13 +42,17 @@ async function readListed(storage: Storage<ListedLayout>, source: ByteSource, bl
   });
   for (let next = 0; next < reads.length; next += READS_AT_ONCE) {
     const batch = reads.slice(next, next + READS_AT_ONCE);
-    const parts = await Promise.all(batch.map(({ start, end }) => readExactly(source, start, end - start)));
+    const rooms = batch.map(() => spareRooms.pop() ?? new Uint8Array(LONGEST_READ));
+    const parts = await Promise.all(
+      batch.map(({ start, end }, at) => readExactly(source, start, end - start, rooms[at])),
+    );
     for (const [part, { start, members }] of batch.entries()) {
       for (const at of members) {
         const from = offsets[blocks[at] - first] - start;
         sink(at, await decode(parts[part].subarray(from, from + lengths[blocks[at] - first])));
       }
     }
+    spareRooms.push(...rooms.reverse());
   }
 }
 

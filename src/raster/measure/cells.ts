@@ -64,7 +64,15 @@ export function cellsOf({ grid, window, outlines, pixels }: Piece): Cells {
     });
   });
   const places = { columns: Int32Array.from(columns), rows: Int32Array.from(rows), lengths: Int32Array.from(lengths) };
-  return { grid, window, starts, boxes, ...places, areas: areas.subarray(0, count), weights: weights.subarray(0, count) };
+  return {
+    grid,
+    window,
+    starts,
+    boxes,
+    ...places,
+    areas: areas.subarray(0, count),
+    weights: weights.subarray(0, count),
+  };
 }
 
 function countUp(index: Int32Array, from: number, to: number, first: number): void {

@@ -69,7 +69,7 @@ function sharesOf(data: Samples, band: Band, classes: CropMask['classes'], share
 }
 
 function lookUp(data: Samples, table: Shares, stride: number, sample: number, shares: Shares): Shares {
-  for (let at = 0; at < shares.length; at++) shares[at] = table[data[at * stride + sample]];
+  for (let at = 0, from = sample, end = shares.length; at < end; at++, from += stride) shares[at] = table[data[from]];
   return shares;
 }
 
@@ -96,28 +96,61 @@ function maskReader(band: Band, classes: CropMask['classes'], open: Opener): Win
   };
 }
 
-/** Raises each of `points`, which lie on `box`, to the mask's value under it. */
-function samplePatch(patch: Patch, shares: Shares, window: Box, box: Box, points: Float32Array): void {
-  const width = window.right - window.left;
-  for (let row = patch.top; row < patch.bottom; row++) {
-    const [startX, startY, stepX, stepY] = patchRow(patch, row);
-    let x = startX - window.left;
-    let y = startY - window.top;
-    const start = (row - box.top) * SIDE - box.left;
-    for (let at = start + patch.left, end = start + patch.right; at < end; at++, x += stepX, y += stepY)
-      points[at] = Math.max(points[at], shares[(y | 0) * width + (x | 0)]);
-  }
+/** Points laid over the pixels of `window`, `fine` of them each way in a pixel, and each pixel's sum of them. */
+interface Lattice {
+  readonly window: Box;
+  readonly fine: number;
+  /** NaN for a pixel that no zone touches. */
+  readonly totals: Float64Array;
+  /** The highest value so far at each point of the box in hand; absent where it lies on just one tile of the mask. */
+  readonly highest?: Float32Array;
 }
 
-/** Adds the points of `box` to the pixels of `window` that they lie in, `fine` of them each way. */
-function addPoints(points: Float32Array, box: Box, fine: number, window: Box, totals: Float64Array): void {
-  for (let row = box.top; row < box.bottom; row++) {
-    const start = (row - box.top) * SIDE - box.left;
+/** Σ of the mask's values at `count` points along a line. */
+function sumAlong(shares: Shares, width: number, count: number, line: Float64Array): number {
+  const stepX = line[2];
+  const stepY = line[3];
+  let sum = 0;
+  for (let at = 0, x = line[0], y = line[1]; at < count; at++, x += stepX, y += stepY)
+    sum += shares[Math.imul(y | 0, width) + (x | 0)];
+  return sum;
+}
+
+/** Likewise, but only what each value adds to the highest so far, so that tiles that overlap count once. */
+function riseAlong(shares: Shares, width: number, line: Float64Array, highest: Float32Array): number {
+  let sum = 0;
+  for (let at = 0, x = line[0], y = line[1]; at < highest.length; at++, x += line[2], y += line[3]) {
+    const rise = Math.max(0, shares[Math.imul(y | 0, width) + (x | 0)] - highest[at]);
+    highest[at] += rise;
+    sum += rise;
+  }
+  return sum;
+}
+
+/** Adds the mask's values under a patch of the lattice to its pixels. `shares` is the mask within `source`. */
+function samplePatch(
+  patch: Patch,
+  shares: Shares,
+  source: Box,
+  box: Box,
+  { window, fine, totals, highest }: Lattice,
+): void {
+  const width = source.right - source.left;
+  const line = new Float64Array(4);
+  for (let row = patch.top; row < patch.bottom; row++) {
+    const [x, y, stepX, stepY] = patchRow(patch, row);
+    line[2] = stepX;
+    line[3] = stepY;
     const first = (Math.floor(row / fine) - window.top) * (window.right - window.left) - window.left;
-    for (let column = box.left, pixel = Math.floor(column / fine); column < box.right; pixel++) {
-      let sum = 0;
-      for (const end = Math.min(box.right, (pixel + 1) * fine); column < end; column++) sum += points[start + column];
-      totals[first + pixel] += sum;
+    for (let from = patch.left, pixel = Math.floor(from / fine); from < patch.right; from = ++pixel * fine) {
+      if (Number.isNaN(totals[first + pixel])) continue;
+      const count = Math.min(patch.right, (pixel + 1) * fine) - from;
+      const place = (row - box.top) * SIDE + from - box.left;
+      line[0] = x - source.left + (from - patch.left) * stepX;
+      line[1] = y - source.top + (from - patch.left) * stepY;
+      totals[first + pixel] += highest
+        ? riseAlong(shares, width, line, highest.subarray(place, place + count))
+        : sumAlong(shares, width, count, line);
     }
   }
 }
@@ -146,8 +179,9 @@ export async function cropWeights(cells: Cells, { tiles, classes }: CropMask, op
       (x, y) =>
         map(x / fine, y / fine),
   );
-  const totals = new Float64Array(boxArea(window));
-  const points = new Float32Array(SIDE * SIDE);
+  const index = windowIndex(cells);
+  const totals = new Float64Array(boxArea(window)).fill(Number.NaN);
+  for (const pixel of index) totals[pixel] = 0;
   const refined = ({ left, top, right, bottom }: Box): Box => ({
     left: left * fine,
     top: top * fine,
@@ -161,16 +195,16 @@ export async function cropWeights(cells: Cells, { tiles, classes }: CropMask, op
 
   // Halving keeps neighbours together, so that the mask's blocks are mostly decoded once.
   for (const box of patchesOf(refined(window), (x, y) => [x, y], SIDE, wanted)) {
-    points.fill(0);
-    for (const [tile, map] of fineMaps.entries()) {
-      if (tiles.length > 1 && !reaches(tile, mappedBox(box, map))) continue;
-      for (const patch of patchesOf(box, map, SIDE, wanted)) {
+    const near = [...tiles.keys()].filter(
+      (tile) => tiles.length === 1 || reaches(tile, mappedBox(box, fineMaps[tile])),
+    );
+    const lattice = { window, fine, totals, highest: near.length > 1 ? new Float32Array(SIDE * SIDE) : undefined };
+    for (const tile of near) {
+      for (const patch of patchesOf(box, fineMaps[tile], SIDE, wanted)) {
         const source = windowAround(boxAround(patch.corners), 1);
-        if (reaches(tile, source)) samplePatch(patch, await readers[tile](source), source, box, points);
+        if (reaches(tile, source)) samplePatch(patch, await readers[tile](source), source, box, lattice);
       }
     }
-    addPoints(points, box, fine, window, totals);
   }
-  const index = windowIndex(cells);
   return cells.weights.map((weight, at) => (weight * totals[index[at]]) / fine ** 2);
 }

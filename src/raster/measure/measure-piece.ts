@@ -15,7 +15,7 @@ import {
   type Recipe,
   SUM,
 } from './recipe.ts';
-import { BATCH, recipeValues } from './values.ts';
+import { BATCH, packingNumbers, recipeValues, sumBand } from './values.ts';
 
 const MOST_CLASSES = 10_000;
 const [values, earlierValues] = [new Float64Array(BATCH), new Float64Array(BATCH)];
@@ -101,6 +101,13 @@ function measure(
   const { recipe, also } = measurement;
   const [own, ...earlier] = [recipe, ...measurement.earlier].map((tile) => recipeValues(tile, store));
   const zones = starts.length - 1;
+  const [band] = Object.values(recipe.bands);
+  if (!(also || earlier.length > 0 || recipe.index || recipe.soil || recipe.classes || band.alpha || band.quality)) {
+    const [pixels, packing] = [store.pixels(band), packingNumbers(band)];
+    for (let zone = 0; zone < zones; zone++)
+      sumBand(pixels, packing, weights, starts[zone], starts[zone + 1], sums.subarray(zone * SUM.count));
+    return { sums };
+  }
   const extremes = also === 'extremes' ? emptyExtremes(zones) : undefined;
   const tallies = also === 'classes' ? Array.from({ length: zones }, () => new Map<number, number>()) : undefined;
   for (let zone = 0; zone < zones; zone++) {

@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors.ts';
 import type { Packing } from '../layer.ts';
 import type { LinearForm } from '../products/indices.ts';
 import type { PixelStore, Pixels } from './pixel-store.ts';
-import type { Band, Formula, QualityFilter, Recipe } from './recipe.ts';
+import { type Band, type Formula, type QualityFilter, type Recipe, SUM } from './recipe.ts';
 
 /** Cells are worked in batches that stay in the processor's cache. */
 export const BATCH = 2048;
@@ -33,6 +33,35 @@ export function unpack(pixels: Pixels, packing: Float64Array, from: number, to: 
     if (stored >= low && stored <= high && stored !== fill && stored !== otherFill)
       out[at - from] = stored * scale + offset;
   }
+}
+
+/** Does at once what `unpack` and a weighted sum would, for a band that needs nothing else. */
+export function sumBand(
+  pixels: Pixels,
+  packing: Float64Array,
+  weights: Float32Array,
+  from: number,
+  to: number,
+  sums: Float64Array,
+): void {
+  const { data, index, stride, sample } = pixels;
+  const low = packing[0];
+  const high = packing[1];
+  const fill = packing[2];
+  const otherFill = packing[3];
+  let weighted = 0;
+  let valid = 0;
+  for (let at = from; at < to; at++) {
+    const pixel = index[at];
+    if (pixel < 0) continue;
+    const stored = data[pixel * stride + sample];
+    if (!(stored >= low && stored <= high) || stored === fill || stored === otherFill) continue;
+    const weight = weights[at];
+    weighted += weight * stored;
+    valid += weight;
+  }
+  sums[SUM.weighted] += weighted * packing[4] + valid * packing[5];
+  sums[SUM.valid] += valid;
 }
 
 function dropTransparent({ data, index, stride, sample }: Pixels, from: number, to: number, out: Float64Array): void {
