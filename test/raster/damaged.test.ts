@@ -23,6 +23,7 @@ test.each([
   ['deflated.hdf', 'raster', 'zones.geojson', 300],
   ['records.nc', 'raster', 'zones.geojson', 150],
   ['cog.tif', 'raster', 'zones.geojson', 150],
+  ['float-predictor.tif', 'raster', 'zones.geojson', 150],
   ['plain.tif', 'geometry', 'zones.gpkg', 150],
   ['plain.tif', 'database', 'zones.gpkg', 150],
 ])(

@@ -81,6 +81,7 @@ function planesOf(image: GeoTIFFImage, file: RasterFile, size: number, grid: Gri
     throw new InputError(`${fault} Save it with Deflate, LZW or ZSTD.`, { file: file.name });
   }
   const bands = image.getSamplesPerPixel();
+  if (![0, 1, bands].includes(tag(image, 'BitsPerSample').length)) throw new Error('its count of bands is in doubt');
   const samples = image.planarConfiguration === 2 ? 1 : bands;
   const [blockWidth, blockHeight] = [image.getTileWidth(), image.getTileHeight()];
   const [offsets, lengths] = ['Offsets', 'ByteCounts'].map((part) =>

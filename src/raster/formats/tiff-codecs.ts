@@ -1,5 +1,6 @@
 import { inflateSync } from 'node:zlib';
 import { type ListedLayout, SAMPLE_ARRAYS, type Samples, type SampleType, type Storage } from '../layer.ts';
+import { unpackLzw } from './lzw.ts';
 
 export const COMPRESSIONS: Readonly<Record<number, string>> = {
   1: 'none',
@@ -66,7 +67,12 @@ async function decompressor({ layout, samples }: Storage<ListedLayout>): Promise
   const name = COMPRESSIONS[layout.compression];
   if (name === 'none') return (bytes) => bytes;
   if (name === 'Deflate') return inflate;
-  if (name === 'LZW') return (await import('@developmentseed/lzw-tiff-decoder')).decompress;
+  if (name === 'LZW') return unpackLzw;
+  if (name === 'ZSTD') {
+    // The TIFF library's decoder fills the memory on a damaged block.
+    const { decompressZstd } = await import('hyparquet-compressors');
+    return (bytes, size) => decompressZstd(bytes, new Uint8Array(size));
+  }
   const parameters = { planarConfiguration: samples > 1 ? 1 : 2, LercParameters: layout.lercParameters };
   const decoder = await (await import('geotiff')).getDecoder(layout.compression, parameters as never);
   return async (bytes) => new Uint8Array(await decoder.decodeBlock(new Uint8Array(bytes).buffer));

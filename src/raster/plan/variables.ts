@@ -9,6 +9,7 @@ import type { ExtractSettings } from './settings.ts';
 export const WATER_STRESS = ['cwsi', 'cwsi_flight'];
 export const THERMAL = 'thermal';
 
+const MOST_BANDS = 1000;
 const OWN_COLUMNS = /^(region|date|start|end|crop_area|valid|.*_valid)$/;
 
 const isQuality = ({ product, name }: Entry): boolean =>
@@ -20,6 +21,8 @@ export function chooseVariables(occasions: readonly Occasion[], settings: Extrac
   const present = [...new Set(entries.map((entry) => entry.name))];
   const products = [...new Set(entries.map((entry) => entry.product))];
   const file = occasions[0].entries[0].raster.file.name;
+  if (present.length > MOST_BANDS)
+    throw new InputError(`it has over ${MOST_BANDS} bands. If they are dates, describe each as YYYY-MM-DD.`, { file });
   const held = `The rasters hold: ${listed(present, 20) || 'only quality layers'}.`;
   const indices = (settings.indices ?? []).map((index) => bandName(index));
   const asked = settings.bands
