@@ -5,14 +5,17 @@ import type { Run, StudyRequest } from '../forecast/study.ts';
 import { groupBy, type StudyScores } from '../forecast/study-scores.ts';
 import { testedRows } from './analysis/tested.ts';
 import { methodColours } from './figures/colours.ts';
-import { type Lead, multiples } from './page/blocks.ts';
+import { type Lead, multiples, type Section } from './page/blocks.ts';
 import { decimal, percent, span } from './page/numbers.ts';
 import { pageText } from './page/page.ts';
 import { domainsOf, type Scene, type Setting, sceneOf } from './scene.ts';
 import { densityScatters, errorMaps } from './sections/accuracy.ts';
 import { type Comparison, comparisonSection } from './sections/comparison.ts';
+import { domainsSection } from './sections/domains.ts';
 import { predictionsSection } from './sections/predictions.ts';
 import { readingSection } from './sections/reading.ts';
+import { trainingSection } from './sections/training.ts';
+import { whySection } from './sections/why.ts';
 import { widthMap, yieldMap } from './sections/yields.ts';
 
 type Study = StudyScores & { readonly runs: readonly Run[] };
@@ -113,6 +116,13 @@ function pageOf(scene: Scene, request: StudyRequest, study: Study): string {
     0,
   );
   const repeated = (request.repeats ?? 1) > 1;
+  const examples = standing.flatMap(({ method }) =>
+    runsOf(method).flatMap((run) => (run.example ? { ...run, ...run.example } : [])),
+  );
+  const [{ split }] = examples;
+  const example = `Figures of one model are from its first repeat${split && `, tested on ${split}`}.`;
+  const ofExample = (section: Section): Section => ({ ...section, introduction: [section.introduction, ' ', example] });
+  const rounds = study.pseudoLabels.filter((round) => round.share === share);
   return pageText({
     kind: 'Evaluation of methods',
     title: `Methods tested on ${domainsOf(scene, targetRows).length > 3 ? `${domainsOf(scene, targetRows).length} domains` : targets || counted(places, 'place')}, ${span(years)}`,
@@ -131,6 +141,14 @@ function pageOf(scene: Scene, request: StudyRequest, study: Study): string {
           widthMap(scene, latest, request.level ?? DEFAULT_LEVEL),
         ],
       },
+      ofExample(
+        whySection(
+          scene,
+          examples.find(({ method }) => !isBaseline(method)),
+        ),
+      ),
+      ofExample(domainsSection(scene, examples, [])),
+      ofExample(trainingSection(scene, examples, rounds, comparison.colourOf)),
       predictionsSection(
         scene,
         `Yields in ${measure.unit}, as reported and by each method${repeated ? ', averaged over the repeats' : ''}.`,

@@ -5,14 +5,17 @@ import type { Forecast } from '../forecast/forecast.ts';
 import type { GroupTotal } from '../forecast/group-totals.ts';
 import type { Prediction } from '../forecast/model.ts';
 import { methodColours } from './figures/colours.ts';
-import type { Lead, Section } from './page/blocks.ts';
+import { type Lead, type Section, stack } from './page/blocks.ts';
 import { decimal, percent, span } from './page/numbers.ts';
 import { pageText } from './page/page.ts';
 import { domainsOf, type Scene, type Setting, sceneOf } from './scene.ts';
 import { coverageFigure, densityScatters, errorMaps, methodsTable, scoreOf, type Test } from './sections/accuracy.ts';
+import { domainsSection } from './sections/domains.ts';
 import { predictionsSection } from './sections/predictions.ts';
 import { readingSection } from './sections/reading.ts';
 import { rankingTable, targetByYear, totalsTable, yearsFigure } from './sections/totals.ts';
+import { trainingSection } from './sections/training.ts';
+import { whySection } from './sections/why.ts';
 import { widthMap, yieldMap } from './sections/yields.ts';
 
 const SIMULATED =
@@ -148,7 +151,7 @@ function truthSection(scene: Scene, method: string, latest: readonly Prediction[
 
 function pageOf(scene: Scene, forecast: Forecast, truth?: Float64Array): string {
   const { table, measure } = scene;
-  const { model, predictions, counts, totals, ranking } = forecast;
+  const { model, problem, diagnostics, predictions, counts, totals, ranking } = forecast;
   const years = distinctSorted(predictions.map(({ year }) => year));
   const year = years[years.length - 1];
   const latest = predictions.filter((prediction) => prediction.year === year);
@@ -165,6 +168,16 @@ function pageOf(scene: Scene, forecast: Forecast, truth?: Float64Array): string 
     counts.records > 0 && counted(counts.records, 'local yield'),
   ];
   const { digits } = measure;
+  const { method } = model;
+  const fit = { method, model, problem, diagnostics };
+  const rounds = (diagnostics.pseudoLabels ?? []).map(({ tolerance, rows }, round) => ({
+    method,
+    round,
+    tolerance,
+    accepted: rows.length,
+    checked: 0,
+    rmse: Number.NaN,
+  }));
   return pageText({
     kind: 'Yield forecast',
     title: truth
@@ -183,18 +196,23 @@ function pageOf(scene: Scene, forecast: Forecast, truth?: Float64Array): string 
         id: 'forecast',
         title: 'The forecast',
         parts: [
-          yearsFigure(scene, byYear),
+          stack([
+            yearsFigure(scene, byYear),
+            totals &&
+              totalsTable(
+                scene,
+                totals.filter((total) => total.year === year),
+              ),
+          ]),
           widthMap(scene, latest, level),
-          totals &&
-            totalsTable(
-              scene,
-              totals.filter((total) => total.year === year),
-            ),
           ranking && rankingTable(scene, ranking),
         ],
       },
       testSection(scene, forecast),
       ...(truth ? [truthSection(scene, model.method, latest, truth)] : []),
+      whySection(scene, fit),
+      domainsSection(scene, [fit], predictions),
+      trainingSection(scene, [fit], rounds, methodColours([method])),
       predictionsSection(
         scene,
         `Yields in ${measure.unit}${level > 0 ? `, with the bounds of the ${percent(level)} interval` : ''}.`,

@@ -6,8 +6,9 @@ import type { Problem } from '../evaluate/problem.ts';
 import type { Model } from '../forecast/model.ts';
 import type { Diagnostics } from '../methods/method.ts';
 import { columnMoments, standardised } from '../steps/moments.ts';
-import { matrixOf } from '../table/rows.ts';
+import { hasHistory, matrixOf } from '../table/rows.ts';
 import type { Reading, Table } from '../table/table.ts';
+import { yieldCorrelations } from './analysis/predictors.ts';
 import { tsne } from './analysis/tsne.ts';
 import { countyGeography } from './maps/counties.ts';
 import { type Geography, pointGeography } from './maps/geography.ts';
@@ -32,6 +33,10 @@ export interface Scene extends Setting {
   readonly measure: Measure;
   readonly sourceRows: readonly number[];
   readonly targetRows: readonly number[];
+  /** Whether the rows are places followed over the years, and not the plots of trials. */
+  readonly hasHistory: boolean;
+  /** Each predictor's with yield, for the sides that have enough yields. */
+  readonly correlations: readonly { readonly side: 'source' | 'target'; readonly values: readonly number[] }[];
   /** The rows that t-SNE shows, and their predictors in the plane; undefined where there are too few of either. */
   readonly sample: readonly number[];
   readonly embedding?: Float64Array;
@@ -74,8 +79,24 @@ export function sceneOf(setting: Setting): Scene {
   const drawn = [sourceRows, targetRows].map((rows) =>
     draw.shuffle([...rows]).slice(0, MOST_EMBEDDED / (sourceRows.length > 0 ? 2 : 1)),
   );
+  const history = hasHistory(table);
+  const correlations = (
+    [
+      ['source', sourceRows],
+      ['target', targetRows],
+    ] as const
+  ).map(([side, rows]) => ({
+    side,
+    values: yieldCorrelations(
+      table,
+      rows.filter((row) => !Number.isNaN(table.yield[row])),
+      !history,
+    ),
+  }));
   return {
     ...setting,
+    hasHistory: history,
+    correlations: correlations.filter(({ values }) => values.some(Number.isFinite)),
     geography: setting.zones ?? countyGeography(table, targetRows) ?? pointGeography(table),
     measure: measureOf(table.unit, table.yield),
     sourceRows,
@@ -88,6 +109,11 @@ export function sceneOf(setting: Setting): Scene {
 export function placeName({ table, geography }: Scene, row: number): string {
   const name = geography.shapes[row]?.name;
   return name ? `${name} (${table.region[row]})` : [table.region[row], table.domain[row]].filter(Boolean).join(' · ');
+}
+
+export function trialName({ table }: Scene, row: number): string {
+  const [domain, year] = [table.domain[row], String(table.year[row])];
+  return domain.includes(year) ? domain : `${domain} ${year}`.trim();
 }
 
 export function domainsOf({ table }: Scene, rows: readonly number[]): string[] {

@@ -8,7 +8,7 @@ import { hasHistory, selectPredictors, takeRows, trialKeys } from '../../table/r
 import { findSeries } from '../../table/series.ts';
 import type { Rows } from '../../table/table.ts';
 
-export interface Variable {
+interface Variable {
   readonly name: string;
   readonly columns: readonly number[];
 }
@@ -21,10 +21,10 @@ export function variablesOf(predictors: readonly string[]): Variable[] {
 }
 
 /** The columns of every series in each period of the season. */
-export function periodsOf(predictors: readonly string[]): { period: number; columns: number[] }[] {
+export function periodsOf(predictors: readonly string[]): Variable[] {
   const series = findSeries(predictors);
   return distinctSorted(series.flatMap(({ periods }) => periods)).map((period) => ({
-    period,
+    name: String(period),
     columns: series.flatMap(({ periods, columns }) => columns.filter((_, at) => periods[at] === period)),
   }));
 }
@@ -33,7 +33,17 @@ export function periodsOf(predictors: readonly string[]): { period: number; colu
 const BUDGET = 3000;
 const MOST_ROWS = 200;
 const FEWEST_ROWS = 20;
-export const MOST_GROUPS: number = BUDGET / FEWEST_ROWS;
+const MOST_GROUPS = BUDGET / FEWEST_ROWS;
+
+/** Where there are too many to measure singly, neighbours are joined. */
+export function atMost(groups: readonly Variable[]): Variable[] {
+  const size = Math.ceil(groups.length / MOST_GROUPS) || 1;
+  return range(Math.ceil(groups.length / size)).map((at) => {
+    const own = groups.slice(at * size, (at + 1) * size);
+    const name = own.length > 1 ? `${own[0].name} to ${own[own.length - 1].name}` : own[0].name;
+    return { name, columns: own.flatMap(({ columns }) => columns) };
+  });
+}
 
 /**
  * For each group of the model's columns, the mean absolute change in the prediction. Values come from a row of the same

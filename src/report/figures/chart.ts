@@ -167,11 +167,13 @@ export interface Line extends KeyEntry {
 export function lines(
   series: readonly Line[],
   options: Plot.PlotOptions,
-  tip: (x: number, y: number) => string,
+  tip?: (x: number, y: number) => string,
 ): Html[] {
   const marks = series.flatMap(({ name, colour, mark, points }) => [
     Plot.line(points, { stroke: colour, strokeWidth: 1.8, strokeDasharray: mark === 'dashes' ? '5 3' : undefined }),
-    points.length <= 30 ? Plot.dot(points, { fill: colour, r: 3.2, title: ([x, y]) => `${name}\n${tip(x, y)}` }) : null,
+    tip && points.length <= 30
+      ? Plot.dot(points, { fill: colour, r: 3.2, title: ([x, y]) => `${name}\n${tip(x, y)}` })
+      : null,
   ]);
   return [
     key(series.map((line) => ({ mark: 'line', ...line }))),

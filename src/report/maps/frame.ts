@@ -18,7 +18,7 @@ export interface Frame {
   /** In one unit of the drawing. */
   readonly metres: number;
   /** Empty where the shape is out of sight. A point, or an outline too small to see, is a disc. */
-  pathOf(shape: Shape, discScale?: number): string;
+  pathOf(shape: Shape): string;
   centreOf(shape: Shape): [number, number];
   /** Meridians and parallels, each with the place where it meets the frame's edge. */
   graticule(): { path: string; label: string; x: number; y: number }[];
@@ -74,7 +74,7 @@ export function frameAround(shapes: readonly Shape[], mostHeight: number): Frame
   const radius = discRadius(shapes.map(centreOf));
   const paths = new Map<Shape, string>();
 
-  function draw(shape: Shape, discScale: number): string {
+  function draw(shape: Shape): string {
     const rings = ringsOf(shape);
     const bounds = boxAround(rings);
     if (bounds.right < 0 || bounds.left > width || bounds.bottom < 0 || bounds.top > height) return '';
@@ -85,7 +85,7 @@ export function frameAround(shapes: readonly Shape[], mostHeight: number): Frame
         .map((path) => `${path}z`)
         .join('');
     const [x, y] = middle(bounds).map(Math.round);
-    const r = Math.round(discScale * (shape.rings[0].length === 2 ? radius : FINE));
+    const r = shape.rings[0].length === 2 ? radius : FINE;
     return `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
   }
 
@@ -131,9 +131,8 @@ export function frameAround(shapes: readonly Shape[], mostHeight: number): Frame
     metres: FINE / scale,
     centreOf,
     graticule,
-    pathOf(shape, discScale = 1) {
-      if (discScale !== 1) return draw(shape, discScale);
-      if (!paths.has(shape)) paths.set(shape, draw(shape, 1));
+    pathOf(shape) {
+      if (!paths.has(shape)) paths.set(shape, draw(shape));
       return paths.get(shape) as string;
     },
   };

@@ -26,5 +26,5 @@ export function pointGeography(table: Table): Geography {
     if (Number.isFinite(table.lon[row] + table.lat[row]))
       known.set(id, { id, rings: [Float64Array.of(table.lon[row], table.lat[row])] });
   }
-  return { shapes: keys.map((id) => known.get(id)), backdrop: [...known.values()], borders: [] };
+  return { shapes: keys.map((id) => known.get(id)), backdrop: [], borders: [] };
 }

@@ -72,7 +72,7 @@ function panel(scene: Scene, places: readonly Located[], classes: Classes, headi
   const shapes = new Set(places.map(({ shape }) => shape));
   const frame = frameFor(scene.geography, [...shapes], heading === undefined ? 400 : 220);
   const arePoints = places[0].shape.rings[0].length === 2;
-  const rest = backdrop.filter((shape) => !shapes.has(shape)).map((shape) => frame.pathOf(shape, arePoints ? 0.3 : 1));
+  const rest = backdrop.filter((shape) => !shapes.has(shape)).map((shape) => frame.pathOf(shape));
   const lines = arePoints ? frame.graticule() : [];
   const marks = places.map(
     ({ row, shape, value, tip }) =>

@@ -52,6 +52,11 @@ export function multiples(parts: readonly Part[]): Part[] {
   return present.length > 2 && present.length !== 4 ? [html`<div class="multiples wide">${present}</div>`] : present;
 }
 
+/** Parts that share a column. */
+export function stack(parts: readonly Part[]): Part {
+  return parts.some(Boolean) && html`<div class="stack">${parts}</div>`;
+}
+
 export interface Section {
   readonly id: string;
   readonly title: string;
@@ -72,5 +77,5 @@ export function lead({ tone, label, headline, figures, details, map }: Lead): Ht
   const keys = figures.map(
     (key) => key && html`<div><dt>${key.label}</dt><dd>${key.value} <small>${key.unit}</small></dd></div>`,
   );
-  return html`<section class="lead" id="verdict"><div class="verdict"><h2 class="${tone}">${label}</h2><p>${headline}</p><dl>${keys}</dl></div>${map}<div class="details">${bullets(details)}</div></section>`;
+  return html`<section class="lead" id="verdict"><div class="verdict"><h2 class="${tone}">${label}</h2><p>${headline.replace(/(?<=\d) (?=\w+\/)/g, '\u00a0')}</p><dl>${keys}</dl></div>${map}<div class="details">${bullets(details)}</div></section>`;
 }

@@ -21,7 +21,7 @@ export function span(years: readonly number[]): string {
   return years.length > 1 ? `${years[0]}–${years.at(-1)}` : String(years[0]);
 }
 
-/** How a page writes yields: all to the same decimals, and errors to one more. */
+/** How a page writes yields: all to the same decimals, and their errors too. */
 export interface Measure {
   readonly unit: string;
   readonly digits: number;
@@ -38,7 +38,7 @@ export function measureOf({ name }: YieldUnit, yields: Numbers): Measure {
     unit,
     digits,
     amount: (value) => `${decimal(value, digits)} ${unit}`,
-    error: (value) => decimal(value, digits + Number(typical < 2000)),
+    error: (value) => decimal(value, digits),
     axis: (quantity) => `${quantity} (${unit})`,
   };
 }

@@ -33,6 +33,8 @@ section > h2 { padding-top: 10px; border-top: 1px solid var(--ink); font: 700 25
 .parts, .multiples { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 36px 56px; align-items: start; }
 .parts { margin-top: 22px; }
 .multiples { grid-template-columns: repeat(3, minmax(0, 1fr)); column-gap: 24px; }
+.stack > * + * { margin-top: 28px; }
+.table + ul { margin-top: 14px; }
 .wide { grid-column: 1 / -1; }
 h3 { font-size: 15px; line-height: 1.3; }
 figure h3::before, .table h3::before { margin-right: 7px; color: var(--accent); font-weight: 400; }

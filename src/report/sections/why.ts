@@ -1,0 +1,183 @@
+// What moves the predictions, and what goes with yield in the data.
+import * as Plot from '@observablehq/plot';
+import { distinctSorted, range } from '../../base/arrays.ts';
+import { counted } from '../../base/wording.ts';
+import { Role, rowsIn } from '../../evaluate/problem.ts';
+import { takeRows } from '../../table/rows.ts';
+import { findSeries } from '../../table/series.ts';
+import { atMost, importance, periodsOf, variablesOf } from '../analysis/importance.ts';
+import { bars, chart, classKey, key, rowsLayout, shortened } from '../figures/chart.ts';
+import { ACCENT, correlationClasses, SOURCE, TARGET } from '../figures/colours.ts';
+import { figure, type Part, type Section } from '../page/blocks.ts';
+import { decimal } from '../page/numbers.ts';
+import type { Fit, Scene } from '../scene.ts';
+
+const MOST_BARS = 12;
+const MOST_SERIES = 8;
+const SIDE_COLOURS = { source: SOURCE, target: TARGET };
+
+/** A band for each period, of which at most a dozen are labelled. */
+function periodAxis(periods: readonly number[]): Plot.ScaleOptions {
+  const ticks = periods.filter((_, at) => at % Math.ceil(periods.length / 12) === 0);
+  return { type: 'band', label: 'Period of the season', domain: periods, ticks, tickFormat: 'd' };
+}
+
+function drivers({ measure, seed }: Scene, { method, model, problem }: Fit): Part[] {
+  if (model.predictors.length === 0) return [];
+  const [variables, periods] = [atMost(variablesOf(model.predictors)), atMost(periodsOf(model.predictors))];
+  const target = takeRows(problem.table, rowsIn(problem, Role.record, Role.unlabelled, Role.asked, Role.unseen));
+  const { changes, rows } = importance(
+    model,
+    target,
+    [...variables, ...periods].map(({ columns }) => columns),
+    seed,
+  );
+  if (!changes.some((change) => change > 0)) return [];
+  const items = variables
+    .map(({ name }, at) => ({ name, value: changes[at], colour: ACCENT }))
+    .sort((a, b) => b.value - a.value);
+  const season = periods.map(({ name }, at) => ({
+    name,
+    period: Number.parseInt(name, 10),
+    value: changes[variables.length + at],
+  }));
+  const label = measure.axis('Mean change in the prediction');
+  return [
+    figure({
+      id: 'variables',
+      title: 'The variables that drive the prediction',
+      subtitle: `How far ${method} moves when one variable comes from another row`,
+      drawings: [bars(items.slice(0, MOST_BARS), label, measure.error)],
+      note: `${items.length > MOST_BARS ? `The first ${MOST_BARS} of ${items.length}. ` : ''}Measured on ${counted(rows, 'target row')}. Variables that go together share their effect.`,
+    }),
+    season.length > 0 &&
+      figure({
+        id: 'periods',
+        title: 'The part of the season that drives it',
+        subtitle: `How far ${method} moves when one period comes from another row`,
+        drawings: [
+          chart({
+            height: 230,
+            x: { ...periodAxis(season.map(({ period }) => period)), padding: 0.2 },
+            y: { label, nice: true },
+            marks: [
+              Plot.barY(season, {
+                x: 'period',
+                y: 'value',
+                fill: ACCENT,
+                title: ({ name, value }) => `Period ${name}\n${measure.amount(value)}`,
+              }),
+              Plot.ruleY([0]),
+            ],
+          }),
+        ],
+        note: 'A period is the number in the names of the columns.',
+      }),
+  ];
+}
+
+function seriesCorrelations({ table, correlations }: Scene, subtitle: string): Part {
+  const strength = (columns: readonly number[]): number =>
+    Math.max(...correlations.flatMap(({ values }) => columns.map((column) => Math.abs(values[column]) || 0)));
+  const all = findSeries(table.predictors).sort((a, b) => strength(b.columns) - strength(a.columns));
+  const rows = all
+    .slice(0, MOST_SERIES)
+    .flatMap((series) => correlations.map(({ side, values }) => ({ ...series, side, values })));
+  const names = rows.map(({ variable, side }) =>
+    correlations.length > 1 ? `${shortened(variable, 15)}, ${side}` : variable,
+  );
+  const cells = rows
+    .flatMap(({ periods, columns, values }, at) =>
+      columns.map((column, step) => ({ at, column, period: periods[step], value: values[column] })),
+    )
+    .filter(({ value }) => Number.isFinite(value));
+  if (cells.length === 0) return undefined;
+  const classes = correlationClasses();
+  const layout = rowsLayout(names, rows.length > 6 ? 22 : 34);
+  return figure({
+    id: 'correlations-by-period',
+    title: 'Correlation with yield through the season',
+    subtitle,
+    drawings: [
+      classKey(classes, 'r'),
+      chart({
+        ...layout,
+        marginRight: 2,
+        x: { ...periodAxis(distinctSorted(cells.map(({ period }) => period))), padding: 0.04 },
+        y: { ...layout.y, padding: 0.06 },
+        marks: [
+          Plot.cell(cells, {
+            x: 'period',
+            y: 'at',
+            fill: ({ value }) => classes.colourOf(value),
+            title: ({ at, column, value }) => `${table.predictors[column]}, ${rows[at].side}\nr = ${decimal(value, 2)}`,
+          }),
+        ],
+      }),
+    ],
+    note: all.length > MOST_SERIES && `The strongest ${MOST_SERIES} of ${all.length} series.`,
+  });
+}
+
+function staticCorrelations({ table, correlations }: Scene, subtitle: string): Part {
+  const inSeries = new Set(findSeries(table.predictors).flatMap(({ columns }) => columns));
+  const strength = (column: number): number =>
+    Math.max(...correlations.map(({ values }) => Math.abs(values[column]) || 0));
+  const all = range(table.predictors.length)
+    .filter((column) => !inSeries.has(column) && strength(column) > 0)
+    .sort((a, b) => strength(b) - strength(a));
+  if (all.length === 0) return undefined;
+  const columns = all.slice(0, MOST_BARS);
+  const dots = correlations
+    .flatMap(({ side, values }) =>
+      columns.map((column, at) => ({ at, side, name: table.predictors[column], value: values[column] })),
+    )
+    .filter(({ value }) => Number.isFinite(value));
+  const layout = rowsLayout(
+    columns.map((column) => table.predictors[column]),
+    columns.length > 8 ? 20 : 26,
+  );
+  return figure({
+    id: 'correlations',
+    title: `Correlation with yield${inSeries.size > 0 ? ': the other predictors' : ''}`,
+    subtitle,
+    drawings: [
+      correlations.length > 1 &&
+        key([
+          { name: 'Source', colour: SOURCE },
+          { name: 'Target', colour: TARGET },
+        ]),
+      chart({
+        ...layout,
+        x: { label: 'Correlation (r)', domain: [-1, 1], ticks: 5 },
+        y: { ...layout.y, grid: true },
+        marks: [
+          Plot.ruleX([0]),
+          Plot.dot(dots, {
+            x: 'value',
+            y: 'at',
+            r: 4.5,
+            fill: ({ side }: (typeof dots)[number]) => SIDE_COLOURS[side],
+            title: ({ name, side, value }) => `${name}, ${side}\nr = ${decimal(value, 2)}`,
+          }),
+        ],
+      }),
+    ],
+    note: all.length > MOST_BARS && `The strongest ${MOST_BARS} of ${all.length}.`,
+  });
+}
+
+export function whySection(scene: Scene, fit?: Fit): Section {
+  const sides = scene.correlations.map(({ side }) => `the ${side}`).join(' and ');
+  const subtitle = `Among the measured yields of ${sides}${scene.hasHistory ? '' : ', within each domain and year'}`;
+  return {
+    id: 'why',
+    title: 'Why',
+    introduction: 'What the model leans on, and what goes with yield in the data. Neither shows a cause.',
+    parts: [
+      ...(fit ? drivers(scene, fit) : []),
+      seriesCorrelations(scene, subtitle),
+      staticCorrelations(scene, subtitle),
+    ],
+  };
+}
