@@ -1,5 +1,5 @@
 import { distinctSorted, pick } from '../base/arrays.ts';
-import { counted, listed } from '../base/wording.ts';
+import { listed } from '../base/wording.ts';
 import { DEFAULT_LEVEL } from '../forecast/forecast.ts';
 import type { Run, StudyRequest } from '../forecast/study.ts';
 import { groupBy, type StudyScores } from '../forecast/study-scores.ts';
@@ -8,7 +8,7 @@ import { methodColours } from './figures/colours.ts';
 import { type Lead, multiples, type Section } from './page/blocks.ts';
 import { decimal, percent, span } from './page/numbers.ts';
 import { pageText } from './page/page.ts';
-import { domainsOf, type Scene, type Setting, sceneOf } from './scene.ts';
+import { domainsOf, type Scene, type Setting, sceneOf, subjectOf } from './scene.ts';
 import { densityScatters, errorMaps } from './sections/accuracy.ts';
 import { type Comparison, comparisonSection } from './sections/comparison.ts';
 import { domainsSection } from './sections/domains.ts';
@@ -32,7 +32,7 @@ function leadOf({ measure }: Scene, { standing, metrics }: Comparison, tested: n
   const own = errorsOf(best.method);
   const winsOver = (method: string): number => errorsOf(method).filter((rmse, at) => own[at] < rmse).length;
   const against = ({ method, rmse }: typeof best): string =>
-    `${measure.error(rmse)} ${measure.unit}. ${own.length > 1 ? `${best.method} was the better in ${winsOver(method)} of ${own.length} runs.` : ''}`;
+    `${measure.amount(rmse)}. ${own.length > 1 ? `${best.method} was the better in ${winsOver(method)} of ${own.length} runs.` : ''}`;
   const baseline = standing.find(({ method }) => isBaseline(method));
   const verdict = (): Pick<Lead, 'tone' | 'label'> => {
     if (!baseline) return { tone: 'caution', label: 'No baseline was compared' };
@@ -46,11 +46,11 @@ function leadOf({ measure }: Scene, { standing, metrics }: Comparison, tested: n
   return {
     ...verdict(),
     headline: second
-      ? `Of ${standing.length} methods, ${best.method} had the least error: ${measure.error(best.rmse)} ${measure.unit}, against ${measure.error(second.rmse)} for ${second.method}.`
-      : `The error of ${best.method} was ${measure.error(best.rmse)} ${measure.unit}.`,
+      ? `Of ${standing.length} methods, ${best.method} had the least error: ${measure.amount(best.rmse)}, against ${measure.bare(second.rmse)} for ${second.method}.`
+      : `The error of ${best.method} was ${measure.amount(best.rmse)}.`,
     figures: [
-      { value: measure.error(best.rmse), unit: measure.unit, label: `Mean RMSE of ${best.method}` },
-      { value: decimal(best.r2, 2), unit: '', label: 'Its mean R²' },
+      { value: measure.bare(best.rmse), unit: measure.unit, label: `Mean RMSE of ${best.method}` },
+      { value: decimal(best.r2, 2), unit: '', label: 'Its R², as a mean of the runs' },
       { value: decimal(tested), unit: '', label: 'Rows tested' },
     ],
     details: [
@@ -62,7 +62,7 @@ function leadOf({ measure }: Scene, { standing, metrics }: Comparison, tested: n
         baseline !== best &&
         `The best baseline, ${baseline.method}, had an RMSE of ${against(baseline)}`,
       !baseline && 'Add mean and trend to --methods to see whether any method beats a simple average.',
-      `On average ${best.method} was ${measure.error(Math.abs(best.bias))} ${measure.unit} too ${best.bias < 0 ? 'low' : 'high'}.`,
+      `On average ${best.method} was ${measure.amount(Math.abs(best.bias))} too ${best.bias < 0 ? 'low' : 'high'}.`,
       best.r2 < 0 && "R² is below zero: the tested yields' own mean, had it been known, would have done better.",
       best.coverage !== undefined && `Its intervals held ${percent(best.coverage)} of the yields.`,
       standing.length > 2 &&
@@ -108,7 +108,7 @@ function pageOf(scene: Scene, request: StudyRequest, study: Study): string {
   const places = new Set(rows.map(({ row }) => table.region[row])).size;
   const mapped = tests.slice(0, Math.max(1, Math.floor(MOST_MAPPED / places)));
   const [bestMap, ...otherMaps] = errorMaps(scene, mapped, 'Tested places');
-  const [targets, sources] = [targetRows, sourceRows].map((own) => listed(domainsOf(scene, own), 3));
+  const sources = listed(domainsOf(scene, sourceRows), 3);
   const used = [...sourceRows, ...targetRows];
   const width = table.predictors.length;
   const blanks = used.reduce(
@@ -120,12 +120,12 @@ function pageOf(scene: Scene, request: StudyRequest, study: Study): string {
     runsOf(method).flatMap((run) => (run.example ? { ...run, ...run.example } : [])),
   );
   const [{ split }] = examples;
-  const example = `Figures of one model are from its first repeat${split && `, tested on ${split}`}.`;
+  const example = `Each model shown is ${[repeated && 'from the first repeat', split && `the one tested on ${split}`].filter(Boolean).join(', and ') || 'the one tested above'}.`;
   const ofExample = (section: Section): Section => ({ ...section, introduction: [section.introduction, ' ', example] });
   const rounds = study.pseudoLabels.filter((round) => round.share === share);
   return pageText({
     kind: 'Evaluation of methods',
-    title: `Methods tested on ${domainsOf(scene, targetRows).length > 3 ? `${domainsOf(scene, targetRows).length} domains` : targets || counted(places, 'place')}, ${span(years)}`,
+    title: `Methods tested on ${subjectOf(scene, targetRows, span(years))}`,
     subtitle: `${designOf(request)}${sources && `, borrowing from ${sources}`}`,
     lead: { ...leadOf(scene, comparison, rows.length), map: bestMap },
     sections: [
@@ -141,12 +141,7 @@ function pageOf(scene: Scene, request: StudyRequest, study: Study): string {
           widthMap(scene, latest, request.level ?? DEFAULT_LEVEL),
         ],
       },
-      ofExample(
-        whySection(
-          scene,
-          examples.find(({ method }) => !isBaseline(method)),
-        ),
-      ),
+      ofExample(whySection(scene, examples.find(({ method }) => !isBaseline(method)) ?? examples[0])),
       ofExample(domainsSection(scene, examples, [])),
       ofExample(trainingSection(scene, examples, rounds, comparison.colourOf)),
       predictionsSection(

@@ -8,12 +8,20 @@ import { methodColours } from './figures/colours.ts';
 import { type Lead, type Section, stack } from './page/blocks.ts';
 import { decimal, percent, span } from './page/numbers.ts';
 import { pageText } from './page/page.ts';
-import { domainsOf, type Scene, type Setting, sceneOf } from './scene.ts';
-import { coverageFigure, densityScatters, errorMaps, methodsTable, scoreOf, type Test } from './sections/accuracy.ts';
+import { domainsOf, type Scene, type Setting, sceneOf, subjectOf } from './scene.ts';
+import {
+  coverageFigure,
+  densityScatters,
+  errorMaps,
+  errorsByYear,
+  methodsTable,
+  scoreOf,
+  type Test,
+} from './sections/accuracy.ts';
 import { domainsSection } from './sections/domains.ts';
 import { predictionsSection } from './sections/predictions.ts';
 import { readingSection } from './sections/reading.ts';
-import { rankingTable, targetByYear, totalsTable, yearsFigure } from './sections/totals.ts';
+import { highestTable, rankingTable, targetByYear, totalsTable, yearsFigure } from './sections/totals.ts';
 import { trainingSection } from './sections/training.ts';
 import { whySection } from './sections/why.ts';
 import { widthMap, yieldMap } from './sections/yields.ts';
@@ -62,7 +70,7 @@ function leadOf(
       total !== undefined && {
         value: decimal(total.yield, digits),
         unit,
-        label: `Mean yield in ${year}${total.lower === undefined ? '' : `; ${percent(model.calibration?.level ?? 0)} interval ${decimal(total.lower, digits)} to ${decimal(total.upper, digits)}`}`,
+        label: `Mean yield in ${year}${total.measured > 0 ? ', measured places included' : ''}${total.lower === undefined ? '' : `; ${percent(model.calibration?.level ?? 0)} interval ${measure.interval(total)}`}`,
       },
       verdict?.expectedError !== undefined && {
         value: decimal(verdict.expectedError, digits),
@@ -126,6 +134,17 @@ function testSection(scene: Scene, { hindcasts: [hindcast], model, coverage }: F
       ),
       ...densityScatters(scene, tests.slice(0, 1), TESTED_ON[basis]),
       ...errorMaps(scene, tests.slice(0, 1), TESTED_ON[basis]),
+      forward &&
+        years.length > 1 &&
+        errorsByYear(
+          scene,
+          scores.map(({ method, colour, splits }) => ({
+            name: method,
+            colour,
+            points: splits.map(({ rmse }, at) => [years[at], rmse]),
+          })),
+          TESTED_ON[basis],
+        ),
       coverage.length > 0 &&
         coverageFigure(
           [line],
@@ -157,12 +176,8 @@ function pageOf(scene: Scene, forecast: Forecast, truth?: Float64Array): string 
   const latest = predictions.filter((prediction) => prediction.year === year);
   const byYear = targetByYear(forecast);
   const level = model.calibration?.level ?? 0;
-  const domains = domainsOf(
-    scene,
-    latest.map(({ row }) => row),
-  );
   const sources = listed(domainsOf(scene, scene.sourceRows), 4);
-  const learnt = [
+  const given = [
     counts.source > 0 &&
       `${counted(counts.source, 'yield')} from ${truth ? 'a wetter region' : sources || 'elsewhere'}`,
     counts.records > 0 && counted(counts.records, 'local yield'),
@@ -182,8 +197,12 @@ function pageOf(scene: Scene, forecast: Forecast, truth?: Float64Array): string 
     kind: 'Yield forecast',
     title: truth
       ? `A simulated region without records, ${year}`
-      : `Yield forecast for ${domains.length > 0 ? `${listed(domains, 3)}, ` : ''}${year}`,
-    subtitle: `${counted(counts.predicted, 'prediction')} for ${span(years)}, learnt from ${learnt.filter(Boolean).join(' and ')}`,
+      : `Yield forecast for ${subjectOf(
+          scene,
+          latest.map(({ row }) => row),
+          String(year),
+        )}`,
+    subtitle: `${counted(counts.predicted, 'prediction')} for ${span(years)}, given ${given.filter(Boolean).join(' and ')}`,
     notice: truth && SIMULATED,
     lead: leadOf(
       scene,
@@ -197,7 +216,7 @@ function pageOf(scene: Scene, forecast: Forecast, truth?: Float64Array): string 
         title: 'The forecast',
         parts: [
           stack([
-            yearsFigure(scene, byYear),
+            yearsFigure(scene, byYear) ?? highestTable(scene, latest),
             totals &&
               totalsTable(
                 scene,
@@ -227,7 +246,7 @@ function pageOf(scene: Scene, forecast: Forecast, truth?: Float64Array): string 
       ),
       readingSection(scene, {
         counts: [
-          ['Source yields learnt from', counts.source],
+          ['Source yields', counts.source],
           ['Target yields', counts.records],
           ['Rows predicted', counts.predicted],
           ['Rows not used', table.count - counts.source - counts.records - counts.predicted],

@@ -2,6 +2,7 @@
 import { range, where } from '../base/arrays.ts';
 import { buildMatrix } from '../base/matrix.ts';
 import { random } from '../base/random.ts';
+import { counted } from '../base/wording.ts';
 import type { Problem } from '../evaluate/problem.ts';
 import type { Model } from '../forecast/model.ts';
 import type { Diagnostics } from '../methods/method.ts';
@@ -108,12 +109,21 @@ export function sceneOf(setting: Setting): Scene {
 
 export function placeName({ table, geography }: Scene, row: number): string {
   const name = geography.shapes[row]?.name;
-  return name ? `${name} (${table.region[row]})` : [table.region[row], table.domain[row]].filter(Boolean).join(' · ');
+  const [region, domain] = [table.region[row], table.domain[row]];
+  return name ? `${name} (${region})` : region.includes(domain) ? region : `${region} · ${domain}`;
 }
 
 export function trialName({ table }: Scene, row: number): string {
   const [domain, year] = [table.domain[row], String(table.year[row])];
   return domain.includes(year) ? domain : `${domain} ${year}`.trim();
+}
+
+/** "GP, 2021", or "5 domains, 2021". */
+export function subjectOf(scene: Scene, rows: readonly number[], years: string): string {
+  const domains = domainsOf(scene, rows);
+  const places = new Set(rows.map((row) => scene.table.region[row])).size;
+  const name = domains.length > 2 ? `${domains.length} domains` : domains.join(' and ') || counted(places, 'place');
+  return name.includes(years) ? name : `${name}, ${years}`;
 }
 
 export function domainsOf({ table }: Scene, rows: readonly number[]): string[] {

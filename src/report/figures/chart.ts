@@ -6,8 +6,14 @@ import { type Classes, SOFT } from './colours.ts';
 
 export const WIDTH = 460;
 const FONT_SIZE = 12;
-const LETTER_WIDTH = 6.6;
 const { document } = parseHTML('<html></html>');
+
+/** An estimate, a little generous, since the reader's font is not known. */
+function textWidth(text: string): number {
+  const widthOf = (letter: string): number =>
+    /[ijlftr .,:-]/.test(letter) ? 3.9 : /[mwMW…\u2e80-\uffff]/.test(letter) ? 11.5 : /\p{Lu}/u.test(letter) ? 8.6 : 7;
+  return Math.ceil([...text].reduce((width, letter) => width + widthOf(letter), 0));
+}
 
 export function drawing(height: number, content: Content): Html {
   return html`<svg viewBox="0 0 ${WIDTH} ${Math.ceil(height)}" font-size="${FONT_SIZE}">${content}</svg>`;
@@ -47,7 +53,7 @@ export function rowsLayout(names: readonly string[], rowHeight: number = 20): Pl
     height: 46 + rowHeight * names.length,
     marginTop: 6,
     marginRight: 40,
-    marginLeft: 14 + LETTER_WIDTH * Math.max(...labels.map(({ length }) => length)),
+    marginLeft: 10 + Math.max(...labels.map(textWidth)),
     y: {
       type: 'band',
       domain: [...names.keys()],
@@ -87,7 +93,7 @@ export function key(entries: readonly KeyEntry[]): Html {
   let [x, y] = [0, 0];
   const items = entries.map((entry) => {
     const name = shortened(entry.name, 40);
-    const width = 32 + LETTER_WIDTH * 0.92 * name.length;
+    const width = 34 + textWidth(name);
     if (x > 0 && x + width > WIDTH) [x, y] = [0, y + 18];
     x += width;
     return html`<g transform="translate(${Math.round(x - width)} ${y})">${swatch(entry)}<text x="19" y="11" fill="currentColor">${name}</text></g>`;
@@ -104,7 +110,7 @@ export function classKey({ thresholds, colours }: Classes, unit: string): Html {
   const labels = thresholds.map((value) =>
     value.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace('-', '−'),
   );
-  const every = Math.ceil((LETTER_WIDTH * Math.max(...labels.map(({ length }) => length)) + 4) / step);
+  const every = Math.ceil((Math.max(...labels.map(textWidth)) + 4) / step);
   return drawing(32, [
     colours.map((colour, at) => html`<rect x="${at * step}" y="2" width="${step - 1}" height="10" fill="${colour}"/>`),
     labels.map(

@@ -8,6 +8,7 @@ export const ACCENT = '#2a7168';
 export const PALE = '#bcd6d2';
 export const SOURCE = '#0072b2';
 export const TARGET = '#d55e00';
+export const PREDICTED = '#f0b054';
 
 /** Okabe and Ito's colours, then some of Paul Tol's: all are meant for colour-blind readers. */
 const DISTINCT = [
@@ -34,9 +35,10 @@ export function distinctColours(names: readonly string[]): (name: string) => str
   return (name) => DISTINCT[names.indexOf(name) % DISTINCT.length];
 }
 
+/** The colours of source and target come last. */
 export function methodColours(methods: readonly string[]): (method: string) => string {
-  const others = distinctColours(methods.filter((method) => !BASELINES.has(method)));
-  return (method) => BASELINES.get(method) ?? others(method);
+  const others = methods.filter((method) => !BASELINES.has(method));
+  return (method) => BASELINES.get(method) ?? DISTINCT[(others.indexOf(method) + 2) % DISTINCT.length];
 }
 
 /** Classes of a quantity: one more colour than there are thresholds. */
@@ -71,7 +73,7 @@ export function countClasses(most: number): Classes {
   return { thresholds, colours, colourOf: (count) => colours[thresholds.filter((limit) => limit <= count).length] };
 }
 
-/** From −1 to 1, with a pale class about zero. */
-export function correlationClasses(): Classes {
-  return classesFrom({ type: 'threshold', scheme: 'BrBG', domain: [-0.7, -0.5, -0.3, -0.1, 0.1, 0.3, 0.5, 0.7] });
+/** The same limits either side of zero, with a pale class about it. */
+export function signedClasses(scheme: 'BrBG' | 'BuRd', limits: readonly number[]): Classes {
+  return classesFrom({ type: 'threshold', scheme, domain: [...limits.map((limit) => -limit).reverse(), ...limits] });
 }

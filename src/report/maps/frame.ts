@@ -9,6 +9,8 @@ import type { Shape } from './geography.ts';
 /** Paths are in whole steps, this many to a unit of the drawing. */
 export const FINE = 4;
 const EARTH_METRES = 6_371_000;
+/** Room for the scale bar. */
+const FOOT = 8;
 const MARGIN = 14 * FINE;
 /** Detail below this is lost on a screen, and would only add to the page's size. */
 const LEAST_STEP = 2.5;
@@ -127,7 +129,7 @@ export function frameAround(shapes: readonly Shape[], mostHeight: number): Frame
   }
 
   return {
-    height: height / FINE,
+    height: height / FINE + FOOT,
     metres: FINE / scale,
     centreOf,
     graticule,

@@ -5,7 +5,7 @@ import { groupBy } from '../../forecast/study-scores.ts';
 import { boxAround } from '../../raster/grid.ts';
 import { chart, classKey, drawing, key, rowsLayout, shortened, WIDTH } from '../figures/chart.ts';
 import { ACCENT, type Classes, INK, PALE, SOFT } from '../figures/colours.ts';
-import { type Figure, figure } from '../page/blocks.ts';
+import { type Figure, figure, type Part } from '../page/blocks.ts';
 import { type Html, html } from '../page/html.ts';
 import { decimal } from '../page/numbers.ts';
 import { placeName, type Scene } from '../scene.ts';
@@ -86,7 +86,7 @@ function panel(scene: Scene, places: readonly Located[], classes: Classes, headi
     html`<g transform="scale(${1 / FINE})" stroke-linejoin="round" stroke-linecap="round" fill-rule="evenodd">`,
     arePoints &&
       html`<rect width="${WIDTH * FINE}" height="${Math.ceil(frame.height * FINE)}" fill="#f4f6f6"/><path d="${lines.map(({ path }) => path)}" fill="none" stroke="#dde2e6" stroke-width="3"/>`,
-    html`<path d="${rest}" fill="${arePoints ? '#c3cad1' : '#eceff1'}" stroke="#fff" stroke-width="${arePoints ? 0 : 2}"/>`,
+    html`<path d="${rest}" fill="#eceff1" stroke="#fff" stroke-width="2"/>`,
     html`<g class="places" stroke="#55616e" stroke-opacity=".5" stroke-width="${places.length > 1000 ? 0.5 : 1.5}">${marks}</g>`,
     html`<g fill="none" pointer-events="none"><path d="${borders.map((shape) => frame.pathOf(shape))}" stroke="#7d8894" stroke-width="2.2"/>`,
     html`<path d="${measured}" stroke="#fff" stroke-width="${dot + 4}"/><path d="${measured}" stroke="${INK}" stroke-width="${dot}"/></g></g>`,
@@ -99,7 +99,7 @@ function panel(scene: Scene, places: readonly Located[], classes: Classes, headi
   ]);
 }
 
-function ranked(scene: Scene, { places, quantity, unit }: PlaceFigure): Html[] {
+function ranked(scene: Scene, { places, quantity, unit }: PlaceFigure): Part[] {
   const stride = Math.ceil(places.length / MOST_RANKED);
   const order = places
     .toSorted((a, b) => b.value - a.value)
@@ -107,19 +107,10 @@ function ranked(scene: Scene, { places, quantity, unit }: PlaceFigure): Html[] {
     .filter(({ at }) => at % stride === 0 || at === places.length - 1);
   const label = `${quantity} (${unit})`;
   const dots = {
-    fill: ({ isMeasured }: Place): string => (isMeasured ? INK : ACCENT),
+    fill: ACCENT,
     title: ({ row, tip }: Place): string => `${placeName(scene, row)}\n${tip}`,
   };
   const range = { stroke: PALE, filter: ({ lower }: Place): boolean => lower !== undefined };
-  const entries = [
-    ...(places.some(({ isMeasured }) => isMeasured)
-      ? [
-          { name: 'Predicted', colour: ACCENT },
-          { name: 'Measured', colour: INK },
-        ]
-      : []),
-    ...(places.some(range.filter) ? [{ name: 'Interval', colour: range.stroke, mark: 'line' as const }] : []),
-  ];
   const options: Plot.PlotOptions =
     places.length <= MOST_NAMED
       ? {
@@ -140,12 +131,19 @@ function ranked(scene: Scene, { places, quantity, unit }: PlaceFigure): Html[] {
               x: 'rank',
               y1: 'lower',
               y2: 'upper',
-              strokeWidth: Math.min(4, 420 / order.length),
+              strokeWidth: Math.min(4, 520 / order.length),
             }),
             Plot.dot(order, { ...dots, x: 'rank', y: 'value', r: 2.4 }),
           ],
         };
-  return [...(entries.length > 0 ? [key(entries)] : []), chart(options)];
+  return [
+    places.some(range.filter) &&
+      key([
+        { name: 'Prediction', colour: ACCENT },
+        { name: 'Interval', colour: PALE, mark: 'line' },
+      ]),
+    chart(options),
+  ];
 }
 
 export function placeFigure(scene: Scene, spec: PlaceFigure): Html {
@@ -160,9 +158,10 @@ export function placeFigure(scene: Scene, spec: PlaceFigure): Html {
   const isPile =
     located.length > 0 && located[0].shape.rings[0].length === 2 && spots.size <= Math.max(1, located.length / 2);
   if (located.length === 0 || isPile) {
-    const stride = Math.ceil(spec.places.length / MOST_RANKED);
+    const places = spec.places.filter(({ isMeasured }) => !isMeasured);
+    const stride = Math.ceil(places.length / MOST_RANKED);
     const note = [spec.note, stride > 1 && `One place in ${stride} is drawn.`].filter(Boolean).join(' ');
-    return figure({ ...spec, note, drawings: ranked(scene, spec) });
+    return figure({ ...spec, note, drawings: ranked(scene, { ...spec, places }) });
   }
   const panels = panelsOf(scene, located);
   const notes = [

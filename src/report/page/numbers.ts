@@ -26,7 +26,9 @@ export interface Measure {
   readonly unit: string;
   readonly digits: number;
   amount(value: number): string;
-  error(value: number | undefined): string;
+  /** Without the unit. */
+  bare(value: number | undefined): string;
+  interval(bounds: { readonly lower?: number; readonly upper?: number }): string;
   axis(quantity: string): string;
 }
 
@@ -38,7 +40,9 @@ export function measureOf({ name }: YieldUnit, yields: Numbers): Measure {
     unit,
     digits,
     amount: (value) => `${decimal(value, digits)} ${unit}`,
-    error: (value) => decimal(value, digits),
+    bare: (value) => decimal(value, digits),
+    interval: ({ lower, upper }) =>
+      lower === undefined ? '–' : `${decimal(lower, digits)} to ${decimal(upper, digits)}`,
     axis: (quantity) => `${quantity} (${unit})`,
   };
 }

@@ -11,7 +11,7 @@ button { padding: 0; border: 0; background: none; cursor: pointer; }
 .masthead { display: flex; justify-content: space-between; align-items: baseline; padding-bottom: 8px; border-bottom: 3px solid var(--accent); color: var(--accent); }
 .masthead b { font-size: 18px; letter-spacing: -.01em; }
 .masthead span, .verdict h2 { font-size: 12px; font-weight: 700; letter-spacing: .08em; text-transform: uppercase; }
-h1 { margin-top: 24px; font: 700 38px/1.12 var(--serif); letter-spacing: -.01em; }
+h1 { margin-top: 24px; text-wrap: balance; font: 700 38px/1.12 var(--serif); letter-spacing: -.01em; }
 .subtitle { margin-top: 6px; color: var(--soft); font-size: 16px; }
 .notice { margin-top: 16px; padding: 8px 14px; background: #fdf3d7; font-size: 14px; }
 .lead { display: grid; grid-template: auto 1fr / minmax(0, 1fr) minmax(0, 1fr); gap: 18px 56px; margin-top: 28px; }
@@ -33,6 +33,7 @@ section > h2 { padding-top: 10px; border-top: 1px solid var(--ink); font: 700 25
 .parts, .multiples { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 36px 56px; align-items: start; }
 .parts { margin-top: 22px; }
 .multiples { grid-template-columns: repeat(3, minmax(0, 1fr)); column-gap: 24px; }
+@media (min-width: 981px) { .multiples figure > svg { font-size: 15px; } }
 .stack > * + * { margin-top: 28px; }
 .table + ul { margin-top: 14px; }
 .wide { grid-column: 1 / -1; }

@@ -55,7 +55,7 @@ export function methodsTable(
   ): (Html | string)[] => {
     const { r2, rmse } = scoresOf(own);
     const isBest = methods.length > 1 && methods.every((other) => scoresOf(other).rmse >= rmse);
-    return [decimal(r2, 2), isBest ? html`<b>${measure.error(rmse)}</b>` : measure.error(rmse)];
+    return [decimal(r2, 2), isBest ? html`<b>${measure.bare(rmse)}</b>` : measure.bare(rmse)];
   };
   return dataTable({
     ...grid,
@@ -67,8 +67,8 @@ export function methodsTable(
       methodLabel(own.method, own.colour),
       ...shown.flatMap((at) => pair(own, (method) => method.splits[at])),
       ...pair(own, (method) => method.overall),
-      measure.error(own.overall.mae),
-      measure.error(own.overall.bias),
+      measure.bare(own.overall.mae),
+      measure.bare(own.overall.bias),
     ]),
   });
 }
@@ -78,7 +78,7 @@ export function densityScatters({ measure }: Scene, tests: readonly Test[], subt
   let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   for (const { predicted, actual } of tests.flatMap(({ pairs }) => pairs))
     [low, high] = [Math.min(low, predicted, actual), Math.max(high, predicted, actual)];
-  const isDense = tests[0].pairs.length > 150;
+  const isDense = tests[0].pairs.length > 400;
   const step = (high - low || 1) / 44;
   const binOf = (value: number): number => Math.floor((value - low) / step);
   const binned = tests.map(({ pairs }) =>
@@ -117,7 +117,7 @@ export function densityScatters({ measure }: Scene, tests: readonly Test[], subt
       drawings: [
         isDense && classKey(classes, 'predictions'),
         chart({
-          height: 400,
+          height: 430,
           x: { label: measure.axis('Reported yield'), domain, grid: true, ticks: 5 },
           y: { label: measure.axis('Predicted yield'), domain },
           marks: [
@@ -129,7 +129,7 @@ export function densityScatters({ measure }: Scene, tests: readonly Test[], subt
           ],
         }),
       ],
-      note: `Over all ${counted(n, 'prediction')}: R² ${decimal(r2, 2)}, RMSE ${measure.error(rmse)} ${measure.unit}.`,
+      note: `${decimal(n)} pooled: R² ${decimal(r2, 2)}, RMSE ${measure.amount(rmse)}`,
     });
   });
 }
@@ -145,7 +145,7 @@ export function errorMaps(scene: Scene, tests: readonly Test[], subtitle: string
       return {
         row: own[0].row,
         value: mae,
-        tip: `Error ${measure.amount(mae)}, bias ${decimal(bias, measure.digits)}`,
+        tip: `Error ${measure.amount(mae)}, bias ${measure.bare(bias)}`,
       };
     }),
   );
@@ -173,6 +173,20 @@ export function errorMaps(scene: Scene, tests: readonly Test[], subtitle: string
   );
 }
 
+/** Points are a year and its RMSE. */
+export function errorsByYear({ measure }: Scene, series: readonly Line[], subtitle: string): Html {
+  const x = wholeAxis(
+    series[0].points.map(([year]) => year),
+    'Harvest year',
+  );
+  const drawings = lines(
+    series,
+    { x, y: { label: measure.axis('RMSE'), zero: true, nice: true } },
+    (year, rmse) => `${year}: ${measure.amount(rmse)}`,
+  );
+  return figure({ id: 'rmse-by-year', title: 'Error by year', subtitle, drawings });
+}
+
 /** Points are a year and the share of its yields that the intervals held. */
 export function coverageFigure(series: readonly Line[], level: number, subtitle: string): Html {
   const points = series.flatMap((line) => line.points);
@@ -192,7 +206,7 @@ export function coverageFigure(series: readonly Line[], level: number, subtitle:
         marks: [Plot.ruleY([level], { stroke: SOFT, strokeDasharray: '5 3' })],
       },
       (year, share) => `${year}: ${percent(share)}`,
-    ),
+    ).slice(others.length > 0 ? 0 : 1),
     note: `The dashed line is the aim, ${percent(level)}.${others.length === 0 ? ` The years average ${percent(mean(first.points.map(([, share]) => share)))}.` : ''} Places share a year's weather, so misses come together.`,
   });
 }

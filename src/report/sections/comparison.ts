@@ -3,11 +3,11 @@ import { distinctSorted } from '../../base/arrays.ts';
 import { DEFAULT_LEVEL } from '../../forecast/forecast.ts';
 import type { StudyRequest } from '../../forecast/study.ts';
 import { groupBy, type Metric, meanOfField, type StudyScores, type Summary } from '../../forecast/study-scores.ts';
-import { bars, type Line, lines, wholeAxis } from '../figures/chart.ts';
+import { bars, type Line, lines } from '../figures/chart.ts';
 import { dataTable, figure, type Part, type Section } from '../page/blocks.ts';
 import { decimal, percent } from '../page/numbers.ts';
 import type { Scene } from '../scene.ts';
-import { coverageFigure, methodLabel, methodsTable } from './accuracy.ts';
+import { coverageFigure, errorsByYear, methodLabel, methodsTable } from './accuracy.ts';
 
 export interface Comparison extends StudyScores {
   readonly request: StudyRequest;
@@ -77,8 +77,8 @@ function pairedTable({ measure }: Scene, { differences, standing, colourOf }: Co
       header: ['Method', 'Mean', 'Deviation', 'Better in'],
       rows: paired.map(({ method, difference, spread, wins, pairs }) => [
         methodLabel(method, colourOf(method)),
-        measure.error(difference),
-        measure.error(pairs > 1 ? spread : undefined),
+        measure.bare(difference),
+        measure.bare(pairs > 1 ? spread : undefined),
         `${wins} of ${pairs}`,
       ]),
     })
@@ -95,7 +95,7 @@ function ranksTable({ measure }: Scene, { standing, colourOf }: Comparison): Par
       header: ['Method', 'RMSE', 'Rank correlation', 'Best tenth found'],
       rows: standing.map(({ method, trialRmse, spearman, topTenth = Number.NaN }) => [
         methodLabel(method, colourOf(method)),
-        measure.error(trialRmse),
+        measure.bare(trialRmse),
         decimal(spearman, 2),
         `${decimal(100 * topTenth)}%`,
       ]),
@@ -119,26 +119,18 @@ export function comparisonSection(scene: Scene, comparison: Comparison): Section
   return {
     id: 'comparison',
     title: 'The methods compared',
-    introduction: 'Every method was given the same yields, and tested on the same rows.',
+    introduction: 'Every method was offered the same yields, and tested on the same rows.',
     parts: [
       ...scoreTables(scene, comparison, shares),
+      pairedTable(scene, comparison),
+      ranksTable(scene, comparison),
       figure({
         id: 'rmse',
         title: 'Error of each method',
         subtitle: known,
-        drawings: [bars(barsOf('rmse', 1), measure.axis('Mean RMSE'), measure.error)],
+        drawings: [bars(barsOf('rmse', 1), measure.axis('Mean RMSE'), measure.bare)],
       }),
-      years.length > 1 &&
-        figure({
-          id: 'rmse-by-year',
-          title: 'Error by year',
-          subtitle: known,
-          drawings: lines(
-            linesOf(comparison, main, 'year', 'rmse'),
-            { x: wholeAxis(years, 'Test year'), y },
-            (year, rmse) => `${year}: ${measure.amount(rmse)}`,
-          ),
-        }),
+      years.length > 1 && errorsByYear(scene, linesOf(comparison, main, 'year', 'rmse'), known),
       shares.length > 1 &&
         figure({
           id: 'learning-curve',
@@ -167,8 +159,6 @@ export function comparisonSection(scene: Scene, comparison: Comparison): Section
               subtitle: `The aim is ${percent(level)}`,
               drawings: [bars(barsOf('coverage', 100), 'Yields inside the interval (%)', decimal)],
             })),
-      pairedTable(scene, comparison),
-      ranksTable(scene, comparison),
     ],
   };
 }

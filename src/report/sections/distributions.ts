@@ -5,10 +5,10 @@ import { effectiveSize, mean, quantile, sum } from '../../base/statistics.ts';
 import { counted } from '../../base/wording.ts';
 import { groupBy } from '../../forecast/study-scores.ts';
 import { chart, type KeyEntry, key, type Line, lines, rowsLayout, wholeAxis } from '../figures/chart.ts';
-import { ACCENT, INK, SOURCE, TARGET } from '../figures/colours.ts';
+import { distinctColours, INK, PREDICTED, SOURCE, TARGET } from '../figures/colours.ts';
 import { figure, type Part } from '../page/blocks.ts';
-import { decimal, percent } from '../page/numbers.ts';
-import { type Fit, type Scene, trialName } from '../scene.ts';
+import { decimal } from '../page/numbers.ts';
+import { domainsOf, type Fit, type Scene, trialName } from '../scene.ts';
 
 export type Predicted = readonly { readonly row: number; readonly predicted: number }[];
 
@@ -18,17 +18,28 @@ interface Sample extends KeyEntry {
 
 const MOST_YEARS = 24;
 const MOST_TRIALS = 12;
+const MOST_DOMAINS = 3;
 const BINS = 24;
 
-function samplesOf({ table, sourceRows, targetRows }: Scene, predictions: Predicted): Sample[] {
+function samplesOf(scene: Scene, predictions: Predicted): Sample[] {
+  const { table, sourceRows, targetRows, hasHistory } = scene;
   const measured = (rows: readonly number[]): Sample['items'] =>
     rows.map((row) => ({ row, value: table.yield[row] })).filter(({ value }) => !Number.isNaN(value));
+  const domains = domainsOf(scene, targetRows);
+  const hasSource = sourceRows.length > 0;
+  const byDomain = !hasSource && hasHistory && domains.length > 1 && domains.length <= MOST_DOMAINS;
   return [
     { name: 'Source', colour: SOURCE, items: measured(sourceRows) },
-    { name: 'Target, measured', colour: TARGET, items: measured(targetRows) },
+    ...(byDomain
+      ? domains.map((name) => ({
+          name,
+          colour: distinctColours(domains)(name),
+          items: measured(targetRows.filter((row) => table.domain[row] === name)),
+        }))
+      : [{ name: hasSource ? 'Target, measured' : 'Measured', colour: TARGET, items: measured(targetRows) }]),
     {
-      name: 'Target, predicted',
-      colour: ACCENT,
+      name: hasSource ? 'Target, predicted' : 'Predicted',
+      colour: PREDICTED,
       items: predictions.map(({ row, predicted }) => ({ row, value: predicted })),
     },
   ].filter(({ items }) => items.length > 0);
@@ -48,7 +59,7 @@ export function distributionFigure(scene: Scene, predictions: Predicted): Part {
       );
       const year = table.year[own[0].row];
       const group = hasHistory ? String(year) : trialName(scene, own[0].row);
-      const title = `${group}: ${name.toLowerCase()}\nMedian ${measure.amount(median)}, of ${decimal(own.length)}\nMiddle half ${decimal(first, measure.digits)} to ${decimal(third, measure.digits)}`;
+      const title = `${group}: ${name}\nMedian ${measure.amount(median)}, of ${decimal(own.length)}\nMiddle half ${measure.bare(first)} to ${measure.bare(third)}`;
       return { at, colour, year, group, low, first, median, third, high, title };
     }),
   );
@@ -123,7 +134,7 @@ export function weightsFigure(
   const { rows, weights } = sourceWeights;
   const source = pick(table.yield, rows);
   const target = samplesOf(scene, predictions)
-    .filter(({ colour }) => colour !== SOURCE)
+    .filter(({ name }) => name !== 'Source')
     .map((sample) => ({ ...sample, values: sample.items.map(({ value }) => value) }));
   const every = [...source, ...target.flatMap(({ values }) => values)];
   const [low, high] = [quantile(every, 0), quantile(every, 1)];
@@ -178,6 +189,6 @@ export function weightsFigure(
         ],
       }),
     ],
-    note: `The source's mean goes from ${decimal(mean(source), measure.digits)} to ${measure.amount(mean(source, weights))}. The weights rest on about ${percent(effectiveSize(weights) / rows.length)} of its ${counted(rows.length, 'row')}.`,
+    note: `The source's mean goes from ${decimal(mean(source), measure.digits)} to ${measure.amount(mean(source, weights))}. The weights rest on about ${decimal((100 * effectiveSize(weights)) / rows.length)}% of its ${counted(rows.length, 'row')}.`,
   });
 }

@@ -18,11 +18,22 @@ const MOST_SHIFTS = 10;
 const MOST_COLOURS = 8;
 const MOST_NETWORKS = 4;
 
-function shiftFigure({ table, sourceRows, targetRows }: Scene, { problem }: Fit): Part {
-  const hasSource = sourceRows.length > 0;
-  const values = hasSource
-    ? shifts(table, sourceRows, targetRows)
-    : shifts(table, knownRows(problem), askedRows(problem));
+/** Each predictor's difference between the sides or, with no source, between what was predicted and what was known. */
+export function comparedSides(
+  { table, sourceRows, targetRows }: Scene,
+  { problem }: Fit,
+): { values: number[]; subtitle: string } {
+  return sourceRows.length > 0
+    ? { values: shifts(table, sourceRows, targetRows), subtitle: "The target's mean minus the source's" }
+    : {
+        values: shifts(table, knownRows(problem), askedRows(problem)),
+        subtitle: 'The mean of the rows predicted minus that of the rows with yields',
+      };
+}
+
+function shiftFigure(scene: Scene, fit: Fit): Part {
+  const { table } = scene;
+  const { values, subtitle } = comparedSides(scene, fit);
   const items = values
     .flatMap((value, column) =>
       Number.isFinite(value) ? { name: table.predictors[column], value, colour: value < 0 ? SOURCE : TARGET } : [],
@@ -33,11 +44,9 @@ function shiftFigure({ table, sourceRows, targetRows }: Scene, { problem }: Fit)
     figure({
       id: 'shift',
       title: 'The predictors that differ most',
-      subtitle: hasSource
-        ? "The target's mean minus the source's"
-        : 'The mean of the rows predicted minus that of the rows learnt from',
+      subtitle,
       drawings: [bars(items.slice(0, MOST_SHIFTS), 'Difference (standard deviations)', (value) => decimal(value, 2))],
-      note: 'Beyond about one deviation, the model has seen few such values.',
+      note: 'Where it is large, the model meets values that it has seldom seen.',
     })
   );
 }
@@ -89,7 +98,7 @@ function embeddingFigure(scene: Scene, plane: Float64Array, words: Omit<Figure, 
         ],
       }),
     ],
-    note: `t-SNE of ${counted(sample.length, 'row')}${sample.length < scene.sourceRows.length + scene.targetRows.length ? ' drawn at random' : ''}. Near points are alike; the axes have no unit.`,
+    note: `t-SNE of ${counted(sample.length, 'row')}${sample.length < scene.sourceRows.length + scene.targetRows.length ? ' drawn at random' : ''}. Near points are alike.`,
   });
 }
 

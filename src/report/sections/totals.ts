@@ -6,13 +6,14 @@ import { Role, rowsIn } from '../../evaluate/problem.ts';
 import { areasOf, weightsIn } from '../../forecast/anchors.ts';
 import type { Forecast } from '../../forecast/forecast.ts';
 import { type GroupTotal, totalsBy } from '../../forecast/group-totals.ts';
+import type { Prediction } from '../../forecast/model.ts';
 import type { Ranked } from '../../forecast/ranking.ts';
 import { groupBy } from '../../forecast/study-scores.ts';
 import { chart, key, wholeAxis } from '../figures/chart.ts';
 import { ACCENT, INK, PALE } from '../figures/colours.ts';
 import { dataTable, figure, type Part } from '../page/blocks.ts';
 import { decimal } from '../page/numbers.ts';
-import type { Scene } from '../scene.ts';
+import { placeName, type Scene } from '../scene.ts';
 
 const MOST_LISTED = 15;
 
@@ -84,10 +85,8 @@ export function totalsTable({ measure, options }: Scene, totals: readonly GroupT
     .slice(0, MOST_LISTED)
     .map((total) => [
       total.group,
-      decimal(total.yield, measure.digits),
-      total.lower === undefined
-        ? '–'
-        : `${decimal(total.lower, measure.digits)} to ${decimal(total.upper, measure.digits)}`,
+      measure.bare(total.yield),
+      measure.interval(total),
       ...(first.area === undefined ? [] : [decimal(total.area), decimal(total.production)]),
     ]);
   return dataTable({
@@ -98,6 +97,21 @@ export function totalsTable({ measure, options }: Scene, totals: readonly GroupT
     rows,
     note: 'Every group and year is in totals.csv.',
   });
+}
+
+export function highestTable(scene: Scene, predictions: readonly Prediction[]): Part {
+  const { measure } = scene;
+  const highest = predictions.toSorted((a, b) => b.predicted - a.predicted).slice(0, 10);
+  return (
+    predictions.length > 2 * highest.length &&
+    dataTable({
+      id: 'highest',
+      title: `The highest predictions, ${highest[0].year}`,
+      subtitle: `Yields in ${measure.unit}`,
+      header: ['Place', 'Predicted', 'Interval'],
+      rows: highest.map((own) => [placeName(scene, own.row), measure.bare(own.predicted), measure.interval(own)]),
+    })
+  );
 }
 
 export function rankingTable({ measure, options }: Scene, ranking: readonly Ranked[]): Part {
@@ -112,7 +126,7 @@ export function rankingTable({ measure, options }: Scene, ranking: readonly Rank
       .map(({ rank, name, adjusted, measured, predicted, pseudoLabelled }) => [
         rank,
         name,
-        decimal(adjusted, measure.digits),
+        measure.bare(adjusted),
         measured,
         predicted + pseudoLabelled,
       ]),

@@ -4,7 +4,7 @@ import { mean, sum } from '../../base/statistics.ts';
 import { groupBy, type PseudoLabelScore } from '../../forecast/study-scores.ts';
 import { chart, type Line, lines, wholeAxis } from '../figures/chart.ts';
 import { INK, SOFT } from '../figures/colours.ts';
-import { bullets, figure, multiples, type Part, type Section } from '../page/blocks.ts';
+import { bullets, figure, type Part, type Section } from '../page/blocks.ts';
 import { html } from '../page/html.ts';
 import { decimal } from '../page/numbers.ts';
 import type { Fit, Scene } from '../scene.ts';
@@ -132,7 +132,7 @@ export function trainingSection(
     id: 'training',
     title: 'Training',
     parts: [
-      ...multiples(trained.map((fit) => curvesFigure(fit, colourOf(fit.method)))),
+      ...trained.map((fit) => curvesFigure(fit, colourOf(fit.method))),
       ...groupBy(rounds, ({ method }) => [method]).map((own) => pseudoLabelFigure(scene, own, colourOf(own[0].method))),
       choices && html`<div><h3>What was chosen</h3>${choices}</div>`,
     ],

@@ -1,26 +1,22 @@
 // What moves the predictions, and what goes with yield in the data.
 import * as Plot from '@observablehq/plot';
-import { distinctSorted, range } from '../../base/arrays.ts';
+import { range } from '../../base/arrays.ts';
 import { counted } from '../../base/wording.ts';
 import { Role, rowsIn } from '../../evaluate/problem.ts';
 import { takeRows } from '../../table/rows.ts';
-import { findSeries } from '../../table/series.ts';
+import { findSeries, type Series } from '../../table/series.ts';
 import { atMost, importance, periodsOf, variablesOf } from '../analysis/importance.ts';
-import { bars, chart, classKey, key, rowsLayout, shortened } from '../figures/chart.ts';
-import { ACCENT, correlationClasses, SOURCE, TARGET } from '../figures/colours.ts';
+import { bars, chart, key, rowsLayout, shortened } from '../figures/chart.ts';
+import { ACCENT, SOURCE, signedClasses, TARGET } from '../figures/colours.ts';
+import { periodAxis, seasonGrid } from '../figures/season.ts';
 import { figure, type Part, type Section } from '../page/blocks.ts';
 import { decimal } from '../page/numbers.ts';
 import type { Fit, Scene } from '../scene.ts';
+import { comparedSides } from './domains.ts';
 
 const MOST_BARS = 12;
-const MOST_SERIES = 8;
+const MOST_SERIES = 10;
 const SIDE_COLOURS = { source: SOURCE, target: TARGET };
-
-/** A band for each period, of which at most a dozen are labelled. */
-function periodAxis(periods: readonly number[]): Plot.ScaleOptions {
-  const ticks = periods.filter((_, at) => at % Math.ceil(periods.length / 12) === 0);
-  return { type: 'band', label: 'Period of the season', domain: periods, ticks, tickFormat: 'd' };
-}
 
 function drivers({ measure, seed }: Scene, { method, model, problem }: Fit): Part[] {
   if (model.predictors.length === 0) return [];
@@ -47,7 +43,7 @@ function drivers({ measure, seed }: Scene, { method, model, problem }: Fit): Par
       id: 'variables',
       title: 'The variables that drive the prediction',
       subtitle: `How far ${method} moves when one variable comes from another row`,
-      drawings: [bars(items.slice(0, MOST_BARS), label, measure.error)],
+      drawings: [bars(items.slice(0, MOST_BARS), label, measure.bare)],
       note: `${items.length > MOST_BARS ? `The first ${MOST_BARS} of ${items.length}. ` : ''}Measured on ${counted(rows, 'target row')}. Variables that go together share their effect.`,
     }),
     season.length > 0 &&
@@ -76,47 +72,58 @@ function drivers({ measure, seed }: Scene, { method, model, problem }: Fit): Par
   ];
 }
 
-function seriesCorrelations({ table, correlations }: Scene, subtitle: string): Part {
-  const strength = (columns: readonly number[]): number =>
-    Math.max(...correlations.flatMap(({ values }) => columns.map((column) => Math.abs(values[column]) || 0)));
-  const all = findSeries(table.predictors).sort((a, b) => strength(b.columns) - strength(a.columns));
-  const rows = all
-    .slice(0, MOST_SERIES)
-    .flatMap((series) => correlations.map(({ side, values }) => ({ ...series, side, values })));
-  const names = rows.map(({ variable, side }) =>
-    correlations.length > 1 ? `${shortened(variable, 15)}, ${side}` : variable,
-  );
-  const cells = rows
-    .flatMap(({ periods, columns, values }, at) =>
-      columns.map((column, step) => ({ at, column, period: periods[step], value: values[column] })),
-    )
-    .filter(({ value }) => Number.isFinite(value));
-  if (cells.length === 0) return undefined;
-  const classes = correlationClasses();
-  const layout = rowsLayout(names, rows.length > 6 ? 22 : 34);
-  return figure({
-    id: 'correlations-by-period',
-    title: 'Correlation with yield through the season',
-    subtitle,
-    drawings: [
-      classKey(classes, 'r'),
-      chart({
-        ...layout,
-        marginRight: 2,
-        x: { ...periodAxis(distinctSorted(cells.map(({ period }) => period))), padding: 0.04 },
-        y: { ...layout.y, padding: 0.06 },
-        marks: [
-          Plot.cell(cells, {
-            x: 'period',
-            y: 'at',
-            fill: ({ value }) => classes.colourOf(value),
-            title: ({ at, column, value }) => `${table.predictors[column]}, ${rows[at].side}\nr = ${decimal(value, 2)}`,
-          }),
-        ],
-      }),
-    ],
+/** The series with the largest values in any of the sets, and a note if that is not all. */
+function strongestSeries(
+  { table }: Scene,
+  sets: readonly (readonly number[])[],
+): { series: Series[]; note: string | false } {
+  const strength = ({ columns }: Series): number =>
+    Math.max(0, ...sets.flatMap((values) => columns.map((column) => Math.abs(values[column]) || 0)));
+  const all = findSeries(table.predictors).sort((a, b) => strength(b) - strength(a));
+  return {
+    series: all.slice(0, MOST_SERIES),
     note: all.length > MOST_SERIES && `The strongest ${MOST_SERIES} of ${all.length} series.`,
-  });
+  };
+}
+
+function seriesCorrelations(scene: Scene, subtitle: string): Part {
+  const { correlations } = scene;
+  const { series, note } = strongestSeries(
+    scene,
+    correlations.map(({ values }) => values),
+  );
+  const rows = series.flatMap((own) =>
+    correlations.map(({ side, values }) => ({
+      ...own,
+      values,
+      name: correlations.length > 1 ? `${shortened(own.variable, 15)}, ${side}` : own.variable,
+    })),
+  );
+  const drawings = seasonGrid(rows, signedClasses('BrBG', [0.1, 0.3, 0.5, 0.7]), 'r');
+  return (
+    drawings.length > 0 &&
+    figure({
+      id: 'correlations-by-period',
+      title: 'Correlation with yield through the season',
+      subtitle,
+      drawings,
+      note,
+    })
+  );
+}
+
+function seriesShifts(scene: Scene, fit: Fit): Part {
+  const { values, subtitle } = comparedSides(scene, fit);
+  const { series, note } = strongestSeries(scene, [values]);
+  const drawings = seasonGrid(
+    series.map((own) => ({ ...own, values, name: own.variable })),
+    signedClasses('BuRd', [0.25, 0.5, 1, 2]),
+    'deviations',
+  );
+  return (
+    drawings.length > 0 &&
+    figure({ id: 'shift-by-period', title: 'When in the season the predictors differ', subtitle, drawings, note })
+  );
 }
 
 function staticCorrelations({ table, correlations }: Scene, subtitle: string): Part {
@@ -167,16 +174,17 @@ function staticCorrelations({ table, correlations }: Scene, subtitle: string): P
   });
 }
 
-export function whySection(scene: Scene, fit?: Fit): Section {
+export function whySection(scene: Scene, fit: Fit): Section {
   const sides = scene.correlations.map(({ side }) => `the ${side}`).join(' and ');
-  const subtitle = `Among the measured yields of ${sides}${scene.hasHistory ? '' : ', within each domain and year'}`;
+  const subtitle = `Measured yields of ${sides}${scene.hasHistory ? '' : ', within each domain and year'}`;
   return {
     id: 'why',
     title: 'Why',
     introduction: 'What the model leans on, and what goes with yield in the data. Neither shows a cause.',
     parts: [
-      ...(fit ? drivers(scene, fit) : []),
+      ...drivers(scene, fit),
       seriesCorrelations(scene, subtitle),
+      seriesShifts(scene, fit),
       staticCorrelations(scene, subtitle),
     ],
   };

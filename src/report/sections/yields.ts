@@ -24,9 +24,7 @@ export function yieldMap(
       upper,
       tip: [
         `Predicted ${measure.amount(predicted)}`,
-        ...(lower === undefined
-          ? []
-          : [`Interval ${decimal(lower, measure.digits)} to ${decimal(upper, measure.digits)}`]),
+        ...(lower === undefined ? [] : [`Interval ${measure.interval({ lower, upper })}`]),
         ...flags,
       ].join('\n'),
     })),
@@ -39,7 +37,7 @@ export function yieldMap(
   ];
   return placeFigure(scene, {
     id: 'yield',
-    title: `${measured.length > 0 ? 'Predicted and measured' : 'Predicted'} yield, ${predictions[0].year}`,
+    title: `Predicted yield, ${predictions[0].year}`,
     subtitle,
     places,
     classes: classesOf(
