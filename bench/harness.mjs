@@ -65,3 +65,24 @@ export function show(label, value, unit, { atLeast, atMost } = {}) {
   );
   if (missed) process.exitCode = 1;
 }
+
+/** `forecast` through the command line, with a method's settings and no hindcast or report. */
+export function oursFitting(table, method, set = {}, ...options) {
+  const settings = Object.entries(set).flatMap(([name, value]) => ['--set', `${name}=${value}`]);
+  const bare = ['--no-intervals', '--no-report', '--quiet', '--out', workFolder('forecast')];
+  return ours(['forecast', table, '--method', method, ...settings, ...bare, ...options]);
+}
+
+/** The seconds that a peer's script prints: its own timing of the work, without start-up or reading. */
+export const peerSeconds = async (...call) => Number((await peer(...call)).stdout);
+
+/** The median seconds of a call within this process. */
+export async function timed(runs, call) {
+  const seconds = [];
+  for (let run = 0; run < runs; run++) {
+    const started = performance.now();
+    await call();
+    seconds.push((performance.now() - started) / 1000);
+  }
+  return seconds.sort((one, other) => one - other)[runs >> 1];
+}

@@ -28,7 +28,7 @@ export function boostingSettings(rounds: number): Shape<BoostingSettings> {
     warmStart: flag.default(true).describe('start every network from one source model, and train it briefly'),
     tame: flag.default(true).describe('drop a row whose error is wild, rather than boost it'),
     ...learnerSettings,
-    ...stepSettings(true),
+    ...stepSettings(true, true),
   };
 }
 

@@ -11,7 +11,7 @@ import { defineMethod, type FitContext, type Fitted, type Method } from './metho
 import { stepSettings } from './settings.ts';
 
 const shared = {
-  settings: z.object({ ...learnerSettings, ...stepSettings(true) }),
+  settings: z.object({ ...learnerSettings, ...stepSettings(true, true) }),
   papers: { b: { ...PAPER_B, learner: 'bilstm' } },
 } as const;
 

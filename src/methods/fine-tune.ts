@@ -44,7 +44,7 @@ export const fineTune: Method = defineMethod({
   name: 'fine-tune',
   family: 'few-label',
   summary: "Trains on the source, then tunes the last layers on the target's records",
-  settings: z.object({ ...tuningSettings, ...learnerSettings, ...stepSettings(true) }),
+  settings: z.object({ ...tuningSettings, ...learnerSettings, ...stepSettings(true, true) }),
   papers: { b: { ...PAPER_B, learner: 'bilstm', tuneEpochs: 100 } },
   async fit({ source, target }, settings, context) {
     const { learner, choices } = chooseLearner(settings, source);

@@ -25,7 +25,7 @@ export interface NetworkSettings extends Omit<Regimen, 'batchSize'> {
   readonly batchSize: number | undefined;
   readonly widths: number[] | undefined;
   readonly head: number[] | undefined;
-  readonly members: number;
+  readonly members: number | undefined;
   readonly lstm: boolean | undefined;
 }
 
@@ -36,7 +36,7 @@ export const networkSettings: Shape<NetworkSettings> = {
   schedule: z.enum(['one-cycle', 'constant']).default('one-cycle').describe('of the rate: one-cycle or constant'),
   widths: widths.optional().describe("the encoder's layers (dense 128,64; LSTM 32,32, in multiples of 8)"),
   head: widths.optional().describe("the head's hidden layers (32; after LSTM layers 32,16)"),
-  members: whole(1, 1000).default(4).describe('networks averaged, each from its own seed'),
+  members: whole(1, 1000).optional().describe('networks averaged, each from its own seed (4; with LSTM layers 2)'),
   dropout: real(0, 0.95).default(0.2).describe('share of hidden units dropped in a step'),
   noise: real(0, 10).default(0.2).describe('deviation of the noise added to standardised inputs'),
   weightDecay: real(0, 100).default(0.1).describe('decoupled weight decay'),
@@ -171,7 +171,7 @@ async function learnNetworks(
     adversary,
     frozen,
   };
-  const jobs = range(members).map(
+  const jobs = range(members ?? (layout.architecture.recurrence ? 2 : 4)).map(
     (member): NetworkJob => ({
       ...shared,
       start: starts[member % starts.length]?.parameters,

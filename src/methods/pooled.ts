@@ -45,7 +45,7 @@ export const bilstm: Method = defineMethod({
   name: 'bilstm',
   family: 'learner',
   summary: 'Bidirectional LSTM over the series, with the static predictors joined after it',
-  settings,
+  settings: settings.extend(stepSettings(true, true)),
   papers: { b: PAPER_B },
   fit: (data, own, context) => fitPooled(networkLearner('bilstm', own, data.source.predictors), data, context),
 });

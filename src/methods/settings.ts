@@ -33,11 +33,11 @@ export interface StepSettings {
 
 export type Shape<Values> = { [Name in keyof Values]-?: Setting<Values[Name]> };
 
-export function stepSettings(trend: boolean): Shape<StepSettings> {
+export function stepSettings(trend: boolean, wholeSeries: boolean = false): Shape<StepSettings> {
   return {
     trend: flag.default(trend).describe('remove the yield trend before fitting, and add it back after'),
     normals: flag.default(false).describe("split each predictor into the region's normal and the year's anomaly"),
     flights: flag.default(false).describe('standardise the predictors within each domain and year'),
-    wholeSeries: flag.default(false).describe('standardise each variable over all its periods together'),
+    wholeSeries: flag.default(wholeSeries).describe('standardise each variable over all its periods together'),
   };
 }
