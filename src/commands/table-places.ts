@@ -1,5 +1,6 @@
 // Settles which region and trial each row of the inputs belongs to, before they are joined.
 import { dirname, parse } from 'node:path';
+import { groupPositions } from '../base/arrays.ts';
 import { InputError } from '../base/errors.ts';
 import { listed } from '../base/wording.ts';
 import { dateWithin } from '../formats/dates.ts';
@@ -31,12 +32,17 @@ const recordsOf = ({ yields, regions, areas, predictors }: Inputs): Records[] =>
   ...predictors,
 ];
 
-/** The longest of these names that stands whole in a text, unless another is as long. */
-function nameWithin(text: string, names: Iterable<string>): string | undefined {
-  const words = ` ${wordsOf(text).join(' ')} `;
-  const found = [...names].filter((name) => words.includes(` ${wordsOf(name).join(' ')} `));
-  const [best, ...rest] = found.sort((a, b) => b.length - a.length);
-  return rest.every((other) => wordsOf(best).join(' ').includes(wordsOf(other).join(' '))) ? best : undefined;
+/** Finds the longest of these names that stands whole in a text, unless another stands beside it. */
+function nameFinder(names: readonly string[]): (text: string) => string | undefined {
+  const named = groupPositions(names.map((name) => wordsOf(name).join(' ')));
+  return (text) => {
+    const words = wordsOf(text);
+    const phrases = words.flatMap((_, from) =>
+      words.slice(from).map((_, more) => words.slice(from, from + more + 1).join(' ')),
+    );
+    const [best, ...rest] = phrases.filter((phrase) => named.has(phrase)).sort((a, b) => b.length - a.length);
+    return rest.every((other) => best.includes(other)) ? names[named.get(best)?.[0] ?? -1] : undefined;
+  };
 }
 
 /** Field books without a trial column are told apart by what differs in their names. */
@@ -52,9 +58,8 @@ function nameBooks({ books }: Inputs): void {
 /** Gives files without a trial column the trial in their name or folder. */
 function nameTrials(inputs: Inputs): void {
   const domains = inputs.yields.flatMap(({ domain, unwanted }) => [...new Set([...domain, ...unwanted.domain])]);
-  const trials = new Set(domains.filter((domain) => domain !== '').map(trialStem));
-  const trialOf = (file: string): string =>
-    nameWithin(parse(file).name, trials) ?? nameWithin(parse(dirname(file)).base, trials) ?? '';
+  const trialIn = nameFinder(domains.map(trialStem));
+  const trialOf = (file: string): string => trialIn(parse(file).name) ?? trialIn(parse(dirname(file)).base) ?? '';
   for (const series of inputs.series) {
     const trial = trialOf(series.file);
     for (const place of placesOf(series)) place.domain ||= trial;
@@ -62,7 +67,9 @@ function nameTrials(inputs: Inputs): void {
   for (const records of [...inputs.predictors, ...inputs.regions])
     if (!records.domain.some(Boolean)) records.domain.fill(trialOf(records.file));
   // `--columns region=trial+plot` names the book's plots after their trial; the flights' follow suit.
-  const joined = new Map(inputs.yields.flatMap(({ region }) => region.map((name) => [plainName(name), name])));
+  const composed = inputs.yields.flatMap(({ region }) => region.filter((name) => name.includes('-')));
+  if (composed.length === 0) return;
+  const joined = new Map(composed.map((name) => [plainName(name), name]));
   for (const place of inputs.series.flatMap(placesOf))
     place.region = joined.get(plainName(`${place.domain}-${place.region}`)) ?? place.region;
 }
@@ -100,15 +107,18 @@ function namePoints(inputs: Inputs): void {
   const points = records.flatMap(({ region, lat, lon }) =>
     region.flatMap((name, row) => (Number.isNaN(lat[row]) ? [] : [{ name, lat: lat[row], lon: lon[row] }])),
   );
+  const bandOf = (lat: number): number => Math.round(lat / SAME_POINT);
+  const bands = groupPositions(points.map(({ lat }) => bandOf(lat)));
   // Short numbers in a file's name are more likely coordinates or years than regions.
-  const distinctive = [...known].filter((name) => !/^\d{1,4}$/.test(name) && wordsOf(name).length > 0);
+  const regionIn = nameFinder([...known].filter((name) => !/^\d{1,4}$/.test(name)));
   for (const series of unnamed) {
     const { name } = parse(series.file);
     for (const place of placesOf(series)) {
       const isNear = ({ lat, lon }: { lat: number; lon: number }): boolean =>
         Math.abs(lat - place.lat) <= SAME_POINT && Math.abs(lon - place.lon) <= SAME_POINT;
-      const near = [...new Set(points.filter(isNear).map((point) => point.name))];
-      const byName = placesOf(series).length > 1 ? undefined : known.has(name) ? name : nameWithin(name, distinctive);
+      const around = [-1, 0, 1].flatMap((step) => bands.get(bandOf(place.lat) + step) ?? []).map((at) => points[at]);
+      const near = [...new Set(around.filter(isNear).map((point) => point.name))];
+      const byName = placesOf(series).length > 1 ? undefined : known.has(name) ? name : regionIn(name);
       const region = byName ?? (near.length === 1 ? near[0] : undefined);
       if (region === undefined && near.length > 1)
         throw new InputError(`its point is that of ${listed(near, 3)}. Name the file after its region.`, {

@@ -2,16 +2,26 @@ import Papa from 'papaparse';
 
 export type OutputCell = string | number | null | undefined;
 
+const POWERS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+
+function written(cell: OutputCell): string {
+  if (typeof cell !== 'string') return Number.isNaN(cell) ? '' : String(cell ?? '');
+  return /^(\w([\w .-]*\w)?)?$/.test(cell)
+    ? cell
+    : Papa.unparse([[cell]], { escapeFormulae: /^(?!-\d+(\.\d+)?$)[=+\-@\t\r]/ });
+}
+
 /**
  * A table as CSV text. NaN, null and undefined are blank. Text that a spreadsheet would run as a formula gets a
  * leading apostrophe, which the table reader takes off again.
  */
-export function csvText(header: readonly string[], rows: readonly (readonly OutputCell[])[]): string {
-  const cells = rows.map((row) => row.map((cell) => (Number.isNaN(cell) ? null : cell)));
-  return `${Papa.unparse([header, ...cells], { newline: '\n', escapeFormulae: /^(?!-\d+(\.\d+)?$)[=+\-@\t\r]/ })}\n`;
+export function csvText(header: readonly string[], rows: Iterable<readonly OutputCell[]>): string {
+  const line = (cells: readonly OutputCell[]): string => cells.map(written).join();
+  return `${[line(header), ...Array.from(rows, line)].join('\n')}\n`;
 }
 
 /** Seven significant digits: all that single-precision predictors carry. */
 export function rounded(value: number): number {
-  return Number(value.toPrecision(7));
+  const scale = POWERS[6 - Math.floor(Math.log10(Math.abs(value)))];
+  return scale === undefined ? Number(value.toPrecision(7)) : Math.round(value * scale) / scale;
 }

@@ -7,20 +7,22 @@ import { type Grid, HEAD_ROWS, type Row } from './row.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const LONGEST_ROW = 16 * 2 ** 20;
-const [LF, CR] = [10, 13];
+const [NUL, LF, CR, QUOTE] = [0, 10, 13, 34];
 
-/** Text in pieces that end with a whole line, and with every line end as `\n`. */
-async function* lines(file: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
+/** UTF-8 in pieces that end with a whole line, and with every line end as `\n`. */
+async function* lines(file: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let rest: Buffer = Buffer.alloc(0);
   let marked: string | null | undefined;
   let afterReturn = false;
-  const decode = (bytes: Buffer): string => {
-    const text = legacyHookDecode(bytes, marked ?? (isUtf8(bytes) ? 'utf-8' : 'windows-1252'));
+  const decode = (bytes: Buffer): Buffer => {
+    const encoding = marked ?? (isUtf8(bytes) ? 'utf-8' : 'windows-1252');
+    if (!marked && encoding === 'utf-8' && !afterReturn && !bytes.includes(CR) && !bytes.includes(NUL)) return bytes;
+    const text = legacyHookDecode(bytes, encoding);
     if (text.includes('\0'))
       throw new InputError('this is not a table. Give a CSV, TSV, xlsx or Parquet file.', { file });
     const whole = afterReturn && text.startsWith('\n') ? text.slice(1) : text;
     afterReturn = text.endsWith('\r');
-    return whole.includes('\r') ? whole.replace(/\r+\n|\r/g, '\n') : whole;
+    return Buffer.from(whole.replace(/\r+\n|\r/g, '\n'));
   };
   for await (const chunk of chunks) {
     if (marked === undefined) marked = getBOMEncoding(chunk);
@@ -35,11 +37,11 @@ async function* lines(file: string, chunks: AsyncIterable<Buffer>): AsyncGenerat
 }
 
 /** Lines without quotes need no parser: their cells lie between the delimiters. */
-function scanPlain(text: string, delimiter: string, row: Row, visit: () => void): void {
-  const source = text.endsWith('\n') ? text : `${text}\n`;
+function scanPlain(piece: Buffer, delimiter: string, row: Row, visit: () => void): void {
+  row.enter(piece.at(-1) === LF ? piece : Buffer.concat([piece, Buffer.of(LF)]));
   const code = delimiter.charCodeAt(0);
-  for (let from = 0; from < text.length; ) {
-    from = row.scan(source, from, code);
+  for (let from = 0; from < piece.length; ) {
+    from = row.scan(from, code);
     visit();
   }
 }
@@ -68,15 +70,17 @@ export async function openDelimited(
   named: readonly string[],
 ): Promise<Grid> {
   const pieces = lines(file, chunks);
-  let start = '';
+  let start: Buffer = Buffer.alloc(0);
   while (start.length < 2 ** 19) {
     const piece = await pieces.next();
     if (piece.done) break;
-    start += piece.value;
+    start = Buffer.concat([start, piece.value]);
   }
+  const opening = start.toString();
+  // Without `fastMode: false`, a preview splits the whole text first.
   const preview = (delimiter: string, rows: number): string[][] =>
-    Papa.parse<string[]>(start, { delimiter, newline: '\n', preview: rows }).data;
-  const present = DELIMITERS.filter((delimiter) => start.includes(delimiter));
+    Papa.parse<string[]>(opening, { delimiter, newline: '\n', preview: rows, fastMode: false }).data;
+  const present = DELIMITERS.filter((delimiter) => opening.includes(delimiter));
   const scores = present.map((delimiter) => findHeader(preview(delimiter, MOST_TITLE_ROWS), named).score);
   const delimiter = present[scores.indexOf(Math.max(...scores))] ?? ',';
   return {
@@ -84,10 +88,9 @@ export async function openDelimited(
     delimiter,
     async scan(row, visit) {
       let open = '';
-      const take = (piece: string): void => {
-        const text = open + piece;
-        if (text.includes('"')) open = scanQuoted(text, delimiter, row, visit);
-        else scanPlain(text, delimiter, row, visit);
+      const take = (piece: Buffer): void => {
+        if (open !== '' || piece.includes(QUOTE)) open = scanQuoted(open + piece.toString(), delimiter, row, visit);
+        else scanPlain(piece, delimiter, row, visit);
       };
       take(start);
       for await (const piece of pieces) {

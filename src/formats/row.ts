@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { InputError } from '../base/errors.ts';
 import { type Cell, cellText, type DecimalMark, looksNumeric, parseNumber } from './cells.ts';
 
@@ -20,7 +21,10 @@ export class Row {
   private readonly markBits: Int32Array;
   /** Null for a line read in place: cell `c` then runs from `bounds[c]` to just before `bounds[c + 1] - 1`. */
   private cells: readonly Cell[] | null = null;
+  private bytes: Buffer = Buffer.alloc(0);
+  /** The bytes as text, once many cells' texts are wanted, and if they are ASCII, so that positions agree. */
   private source = '';
+  private decoded = 0;
   private readonly bounds: Int32Array;
   /** Each cell's value if it is a plain number, and else NaN. */
   private readonly numbers: Float64Array;
@@ -49,9 +53,16 @@ export class Row {
     this.line = line;
   }
 
+  /** Moves on to a piece of UTF-8 that ends with a line. */
+  enter(bytes: Buffer): void {
+    this.bytes = bytes;
+    this.source = '';
+    this.decoded = 0;
+  }
+
   /** Takes the line that starts at `from`, in one pass that also reads its numbers. Returns where the next starts. */
-  scan(source: string, from: number, delimiter: number): number {
-    const { bounds, numbers, markBits } = this;
+  scan(from: number, delimiter: number): number {
+    const { bytes, bounds, numbers, markBits } = this;
     const width = numbers.length;
     let at = from;
     let code = 0;
@@ -61,8 +72,8 @@ export class Row {
       let digits = 0;
       let shape = 0;
       for (; ; at++) {
-        code = source.charCodeAt(at);
-        if (code >= ZERO && code <= ZERO + 9) digits = digits * 10 + (code - ZERO);
+        code = bytes[at];
+        if ((code - ZERO) >>> 0 <= 9) digits = digits * 10 + (code - ZERO);
         else if (code === delimiter || code === NEWLINE) break;
         else if (code < COMMA || code > POINT || shape < 0 || shape >= 1 << 12) shape = -1;
         else shape = (shape << 6) | ((code - COMMA + 1) << 4) | ((at - start) & 15);
@@ -85,20 +96,23 @@ export class Row {
     this.line++;
     if (column === width && code === NEWLINE) {
       bounds[width] = at;
-      this.source = source;
       this.cells = null;
       this.width = width;
       return at;
     }
-    const end = source.indexOf('\n', from);
+    const end = bytes.indexOf(NEWLINE, from);
     this.cells = null;
-    this.hold(source.slice(from, end).split(String.fromCharCode(delimiter)), this.line);
+    this.hold(bytes.toString('utf8', from, end).split(String.fromCharCode(delimiter)), this.line);
     return end + 1;
   }
 
   raw(column: number): Cell {
     if (column < 0 || column >= this.width) return '';
-    return this.cells ? this.cells[column] : this.source.slice(this.bounds[column], this.bounds[column + 1] - 1);
+    if (this.cells) return this.cells[column];
+    if (++this.decoded === 100 && isAscii(this.bytes)) this.source = this.bytes.toString('latin1');
+    const from = this.bounds[column];
+    const to = this.bounds[column + 1] - 1;
+    return this.source === '' ? this.bytes.toString('utf8', from, to) : this.source.slice(from, to);
   }
 
   /** Different for different cells. Codes and dates of a column's first shape are integers, which maps find fastest. */

@@ -12,6 +12,8 @@ const MOST_DATES = 1_000_000;
 export class DateList {
   private readonly numbers = new Map<string | number, number>();
   private readonly entries: { text: string; row?: number; column?: string }[] = [];
+  private readonly keys: (string | number)[] = [];
+  private latest = -1;
   private readonly file: string;
 
   constructor(file: string) {
@@ -27,11 +29,14 @@ export class DateList {
   /** The number of a cell's date. `within` picks the date out of a longer text. */
   inCell(row: Row, column: number, within?: (text: string) => string | undefined): number {
     const key = within ? (within(row.text(column)) ?? row.text(column)) : row.key(column);
-    let number = this.numbers.get(key);
+    // Most files repeat their dates in one order, region after region.
+    let number = this.keys[this.latest + 1] === key ? this.latest + 1 : this.numbers.get(key);
     if (number === undefined) {
       number = this.add(within ? String(key) : row.text(column), row.line, row.header[column]);
       this.numbers.set(key, number);
+      this.keys[number] = key;
     }
+    this.latest = number;
     return number;
   }
 

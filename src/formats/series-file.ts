@@ -99,11 +99,11 @@ function placeFinder(sheet: Sheet, roles: Roles, provider: Provider, places: Pla
       if (region === '') throw row.fault('the region is blank. Fill it in or remove the row.', naming[0]);
       if (isTotal(region)) throw row.fault('this row is a total, not a region. Remove it.', naming[0]);
       const domain = roleText(row, roles.domain) || (provider.domain ?? '');
-      // A copy, since a slice would keep its whole piece of the file in memory.
-      const names = structuredClone({ region, domain, key });
+      // A long slice would keep its whole piece of the file in memory.
+      const copy = (text: string): string => (text.length < 13 ? text : structuredClone(text));
       const point = provider.point ?? { lat: row.number(lat), lon: row.number(lon) };
-      place = places.push({ region: names.region, domain: names.domain, ...point }) - 1;
-      known.set(names.key, place);
+      place = places.push({ region: copy(region), domain: copy(domain), lat: point.lat, lon: point.lon }) - 1;
+      known.set(typeof key === 'string' ? copy(key) : key, place);
     }
     return place;
   }

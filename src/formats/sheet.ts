@@ -11,6 +11,7 @@ import { pause } from './pause.ts';
 import { type Grid, Row } from './row.ts';
 
 const MOST_BYTES = 4 * 2 ** 30;
+const CHUNK = 2 ** 19;
 const MOST_COLUMNS = 20_000;
 
 export interface SheetOptions {
@@ -139,7 +140,8 @@ export async function withSheet<Result>(
     const { size } = fstatSync(descriptor);
     if (size > MOST_BYTES) throw new InputError('the file is larger than 4 GB. Split it into several.', { file });
     const readChunk = (): Buffer => {
-      const chunk = Buffer.allocUnsafe(2 ** 19);
+      // A pipe has no size.
+      const chunk = Buffer.allocUnsafe(Math.min(size || CHUNK, CHUNK));
       const bytes = chunk.subarray(
         0,
         onFile(file, () => readSync(descriptor, chunk)),

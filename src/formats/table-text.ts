@@ -50,11 +50,12 @@ export function tableText(
     throw new InputError(
       `${copy[0]} is a rescaled copy of the yield, so it cannot predict. Drop its column with --ignore.`,
     );
-  const twice = predictors.find(([name], at) => predictors.findIndex(([other]) => other === name) < at);
+  const positions = new Map(predictors.map(([name], at) => [name, at]));
+  const twice = predictors.find(([name], at) => positions.get(name) !== at);
   if (twice) throw new InputError(`${twice[0]} comes from both a series and an undated file. Drop one with --ignore.`);
   const carried = namesIn(rows, 'carried').map((name): Column<string> => {
     const texts = rows.map((row) => row.carried.get(name) ?? '');
-    const isTaken = predictors.some(([other]) => other === name);
+    const isTaken = positions.has(name);
     return [isTaken || (!isLabel(name) && texts.some(looksNumeric)) ? `note_${name}` : name, texts];
   });
   const measure = (name: 'lat' | 'lon' | 'area' | 'production'): Column<number> => [name, rows.map((row) => row[name])];
@@ -67,9 +68,13 @@ export function tableText(
     ...predictors,
     ...carried.filter(isFilled),
   ];
-  const cells = rows.map((_, at) =>
-    columns.map(([, values]) => (typeof values[at] === 'number' ? rounded(values[at]) : values[at])),
-  );
+  function* cells(): Generator<(number | string)[]> {
+    for (let at = 0; at < rows.length; at++)
+      yield columns.map((column) => {
+        const value = column[1][at];
+        return typeof value === 'number' ? rounded(value) : value;
+      });
+  }
   const header = columns.map(([name]) => name);
-  return { text: csvText(header, cells), predictors: predictors.map(([name]) => name) };
+  return { text: csvText(header, cells()), predictors: predictors.map(([name]) => name) };
 }

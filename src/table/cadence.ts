@@ -36,13 +36,13 @@ const STRAY_SHARE = 0.02;
 export function cadenceOf(days: readonly number[]): Cadence {
   const follows = ({ last }: Cadence): number =>
     days.filter((day, at) => at > 0 && day === last(days[at - 1]) + 1).length / Math.max(1, days.length - 1);
-  const dates = days.map(civil);
+  const gaps = days.slice(1).map((day, at) => day - days[at]);
+  const usual = gaps.sort((a, b) => a - b)[gaps.length >> 1];
+  const dates = usual === 1 ? [] : days.map(civil);
   const calendar = CALENDARS.find(
     ([starts, cadence]) => dates.filter(starts).length >= (1 - STRAY_SHARE) * days.length && follows(cadence) >= 0.5,
   );
   if (calendar) return calendar[1];
-  const gaps = days.slice(1).map((day, at) => day - days[at]);
-  const usual = gaps.sort((a, b) => a - b)[gaps.length >> 1];
   if (days.length >= FEWEST_REGULAR && usual <= 31 && follows(everyDays(usual)) >= 0.8) return everyDays(usual);
   return { ...everyDays(1), scattered: true };
 }

@@ -34,7 +34,7 @@ export function realDay(year: number, month: number, day: number): number {
 /** NaN where the year has no such day. */
 export function realDayOfYear(year: number, doy: number): number {
   const fits = isYear(year) && Number.isInteger(doy) && doy >= 1;
-  return fits && dayOf(year, 1, doy) <= dayOf(year, 12, 31) ? dayOf(year, 1, doy) : Number.NaN;
+  return fits && (doy <= 365 || dayOf(year, 1, doy) <= dayOf(year, 12, 31)) ? dayOf(year, 1, doy) : Number.NaN;
 }
 
 /** The last day of the month's third that holds this day. */

@@ -34,10 +34,11 @@ export function fillNote(column: string, fills: ReadonlyMap<number, number>): st
   return `${column}: took the fill value ${each.join(' and ')} as blank.`;
 }
 
-/** Blanks a column's fill values in place, and counts each. */
-export function blankFills(values: number[] | Float32Array): Map<number, number> {
-  let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+/** The positions of the values that may be fills, and the range of the others. */
+function suspectsIn(values: number[] | Float32Array): { suspects: number[]; low: number; high: number } {
   const suspects: number[] = [];
+  let low = Number.POSITIVE_INFINITY;
+  let high = Number.NEGATIVE_INFINITY;
   for (let at = 0; at < values.length; at++) {
     const value = values[at];
     if (mayBeFill(value)) suspects.push(at);
@@ -46,6 +47,12 @@ export function blankFills(values: number[] | Float32Array): Map<number, number>
       if (value > high) high = value;
     }
   }
+  return { suspects, low, high };
+}
+
+/** Blanks a column's fill values in place, and counts each. */
+export function blankFills(values: number[] | Float32Array): Map<number, number> {
+  const { suspects, low, high } = suspectsIn(values);
   const fills = new Map<number, number>();
   for (const at of suspects.filter((suspect) => isFill(values[suspect], low, high))) {
     fills.set(values[at], (fills.get(values[at]) ?? 0) + 1);

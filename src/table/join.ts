@@ -2,7 +2,7 @@ import { InputError } from '../base/errors.ts';
 import type { Place } from './observations.ts';
 import { MEASURES, type Measure, type Records } from './records.ts';
 import type { Season } from './season-series.ts';
-import { ambiguousPlot, isTrial, trialFinder } from './trials.ts';
+import { ambiguousPlot, PlotIndex, trialFinder } from './trials.ts';
 
 export interface JoinInputs {
   /** Yields in t/ha, with whatever else their files hold. */
@@ -37,6 +37,8 @@ export interface Joined {
 /** The variable that holds `extract`'s crop area. It serves as the area where nothing else gives one. */
 export const CROP_AREA = 'crop_area';
 
+const BLANKS = Object.fromEntries(MEASURES.map((name) => [name, Number.NaN])) as Record<Measure, number>;
+
 /** The new value if there is one, and else the old; two different values are a fault. */
 function agreed<Value extends number | string>(
   old: Value,
@@ -66,7 +68,7 @@ function copyColumns(row: JoinedRow, from: Records, at: number): void {
 /** Joins everything on region and year. There is a row wherever there are predictors, with a yield or without. */
 export function join({ yields, predictors, regions, areas, seasons, today, byTrial, fileOf }: JoinInputs): Joined {
   const rows = new Map<string, JoinedRow>();
-  const ofRegion = new Map<string, JoinedRow[]>();
+  const ofRegion = new PlotIndex<JoinedRow>();
   const findTrial = byTrial ? trialFinder(yields) : () => '';
   const keyOf = (region: string, year: number, domain: string): string =>
     `${year}\0${byTrial ? domain : ''}\0${region}`;
@@ -74,10 +76,9 @@ export function join({ yields, predictors, regions, areas, seasons, today, byTri
     const domain = findTrial(region, year, named, file);
     const known = rows.get(keyOf(region, year, domain));
     if (known) return known;
-    const blanks = Object.fromEntries(MEASURES.map((name) => [name, Number.NaN])) as Record<Measure, number>;
-    const row = { region, year, domain, ...blanks, series: new Map(), predictors: new Map(), carried: new Map() };
+    const row = { region, year, domain, series: new Map(), predictors: new Map(), carried: new Map(), ...BLANKS };
     rows.set(keyOf(region, year, domain), row);
-    if (!ofRegion.get(region)?.push(row)) ofRegion.set(region, [row]);
+    ofRegion.add(region, domain, row);
     return row;
   };
   /** Visits each record with the rows of its region, in all years. */
@@ -87,7 +88,7 @@ export function join({ yields, predictors, regions, areas, seasons, today, byTri
   ): void => {
     for (const from of sources) {
       for (const [at, region] of from.region.entries()) {
-        const own = (ofRegion.get(region) ?? []).filter((row) => !byTrial || isTrial(row.domain, from.domain[at]));
+        const own = ofRegion.find(region, byTrial ? from.domain[at] : '');
         const rival = own.find((row) => row.domain !== own[0].domain);
         if (byTrial && rival && from.domain[at] === '' && Number.isNaN(from.year[at]))
           throw ambiguousPlot(region, [own[0].domain, rival.domain], from.file);

@@ -47,26 +47,33 @@ function groupOf(block: Block): Grouped {
   if (known) return known;
   const { place, first } = block;
   const starts = new Int32Array(block.places.length + 1);
-  let [low, high] = [first[0] ?? 0, first[0] ?? 0];
+  let low = first[0] ?? 0;
+  let high = low;
   for (let row = 0; row < place.length; row++) {
     starts[place[row] + 1]++;
     if (first[row] < low) low = first[row];
     if (first[row] > high) high = first[row];
   }
   for (let at = 1; at < starts.length; at++) starts[at] += starts[at - 1];
-  const [next, rows, seen] = [starts.slice(), new Int32Array(place.length), new Uint8Array(high - low + 1)];
+  const next = starts.slice();
+  const rows = new Int32Array(place.length);
+  const seen = new Uint8Array(high - low + 1);
   for (let row = 0; row < place.length; row++) {
     rows[next[place[row]]++] = row;
     seen[first[row] - low] = 1;
   }
-  const group = { rows, starts, days: [...seen.keys()].filter((at) => seen[at]).map((at) => at + low) };
+  const days: number[] = [];
+  for (let at = seen.indexOf(1); at >= 0; at = seen.indexOf(1, at + 1)) days.push(at + low);
+  const group = { rows, starts, days };
   grouped.set(block, group);
   return group;
 }
 
 /** The distinct first days of these blocks, in order. */
 export function daysOf(blocks: readonly Block[]): number[] {
-  return [...new Set(blocks.flatMap((block) => groupOf(block).days))].sort((a, b) => a - b);
+  const days = new Set<number>();
+  for (const block of blocks) for (const day of groupOf(block).days) days.add(day);
+  return [...days].sort((a, b) => a - b);
 }
 
 /** Each block's cadence: its own or, for a file of few dates, that of all the files together. */

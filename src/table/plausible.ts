@@ -15,7 +15,7 @@ const [LOWEST_MEDIAN, HIGHEST_MEDIAN] = [0.12, 100];
 
 /** The known values, in order. */
 export function sortedKnown(values: readonly number[]): Float64Array {
-  return Float64Array.from(values.filter((value) => !Number.isNaN(value))).sort();
+  return new Float64Array(values.filter((value) => !Number.isNaN(value))).sort();
 }
 
 export function quantileOf(sorted: Float64Array, share: number): number {

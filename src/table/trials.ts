@@ -13,6 +13,28 @@ export function isTrial(trial: string, named: string): boolean {
   return name === '' || trial.toLowerCase() === name || trialStem(trial) === name;
 }
 
+/** Things filed by plot, to be found by any name of their trial that `isTrial` accepts. */
+export class PlotIndex<Item> {
+  private readonly trials = new Map<string, Map<string, Item[]>>();
+  private readonly shelves = new Map<string, Map<string, Item[]>[]>();
+
+  add(plot: string, trial: string, item: Item): void {
+    if (!this.shelves.has(trial)) {
+      const names = [...new Set(['', trial.toLowerCase(), trialStem(trial)])];
+      for (const name of names) if (!this.trials.has(name)) this.trials.set(name, new Map());
+      this.shelves.set(
+        trial,
+        names.flatMap((name) => this.trials.get(name) ?? []),
+      );
+    }
+    for (const plots of this.shelves.get(trial) ?? []) if (!plots.get(plot)?.push(item)) plots.set(plot, [item]);
+  }
+
+  find(plot: string, named: string): readonly Item[] {
+    return this.trials.get(named.toLowerCase())?.get(plot) ?? [];
+  }
+}
+
 export function ambiguousPlot(region: string, trials: readonly string[], file: string): InputError {
   return new InputError(
     `the join is ambiguous: plot ${region} is in the trials ${listed(trials)}. Put the trial in the file's name or ` +
@@ -38,17 +60,17 @@ export type TrialFinder = (region: string, year: number, named: string, file: ()
 
 /** Finds the one trial of the field books that a plot can belong to. */
 export function trialFinder(books: readonly Records[]): TrialFinder {
-  const plots = new Map<string, { trial: string; year: number }[]>();
+  const plots = new PlotIndex<{ trial: string; year: number }>();
   const sown = new Map<string, { trial: string; year: number }>();
   for (const { region, year, domain } of books) {
     for (const [row, name] of region.entries()) {
       const entry = { trial: domain[row], year: year[row] };
-      if (!plots.get(name)?.push(entry)) plots.set(name, [entry]);
+      plots.add(name, entry.trial, entry);
       sown.set(`${entry.year} ${entry.trial}`, entry);
     }
   }
   return (region, year, named, file) => {
-    const entries = (plots.get(region) ?? []).filter(({ trial }) => isTrial(trial, named));
+    const entries = plots.find(region, named);
     const inYear = entries.filter((entry) => entry.year === year);
     const trials = [...new Set((inYear.length > 0 || named !== '' ? inYear : entries).map(({ trial }) => trial))];
     if (trials.length > 1) throw ambiguousPlot(region, trials, file());

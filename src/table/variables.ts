@@ -12,14 +12,18 @@ export function usualRule(variable: string): Rule {
   return SUMMED.test(variable) && !/rate|anom|cum/.test(variable) ? 'sum' : 'mean';
 }
 
-const SAMPLE = 2000;
+const SAMPLE = 500;
 
 /** Known values, spread evenly through a column. */
 function sampleOf(values: Float32Array): number[] {
   const sample: number[] = [];
   const stride = Math.max(1, values.length / SAMPLE);
-  for (let at = 0; at < values.length; at += stride) sample.push(values[Math.floor(at)]);
-  return sample.filter((value) => !Number.isNaN(value));
+  for (let from = 0; from < values.length; from += stride) {
+    let at = Math.floor(from);
+    while (at + 1 < from + stride && at + 1 < values.length && Number.isNaN(values[at])) at++;
+    if (!Number.isNaN(values[at])) sample.push(values[at]);
+  }
+  return sample;
 }
 
 const isIndex = (variable: string): boolean => /^(ndvi|evi2?)(_(mean|median|min|max))?$/.test(variable);
@@ -35,7 +39,7 @@ export function settleValues(blocks: readonly Block[], scaleOf: (variable: strin
     for (const [name, values] of variables) {
       const fills = blankFills(values);
       if (fills.size > 0) notes.add(`${file}, ${fillNote(name, fills)}`);
-      const top = quantileOf(sortedKnown(sampleOf(values)), 0.9);
+      const top = isIndex(name) ? quantileOf(sortedKnown(sampleOf(values)), 0.9) : Number.NaN;
       const isStored = scaleOf(name) === undefined && isIndex(name) && top > 300 && top <= 10_000;
       const scale = isStored ? 0.0001 : (scaleOf(name) ?? 1);
       if (isStored)
@@ -63,7 +67,7 @@ export function oddDates(blocks: readonly Block[]): { day: number; variable: str
   for (const { variables, first, place, places } of blocks) {
     for (const [variable, values] of variables) {
       if (!/^(blue|green|red|red_?edge|nir)$/.test(variable)) continue;
-      const stride = Math.ceil(values.length / (50 * SAMPLE));
+      const stride = Math.ceil(values.length / (200 * SAMPLE));
       for (let row = 0; row < values.length; row += stride) {
         const key = `${variable} ${places[place[row]].domain}`;
         const own = series.get(key) ?? { variable, days: new Map<number, number[]>() };
