@@ -14,6 +14,7 @@ import { checkNames, findRoles, missingRole } from '../formats/roles.ts';
 import { datedColumns, rowDates } from '../formats/series-dates.ts';
 import { readSeries, SERIES_ROLES, type SeriesFile } from '../formats/series-file.ts';
 import { type Sheet, withSheet } from '../formats/sheet.ts';
+import { byYear } from '../formats/year-columns.ts';
 import type { Records } from '../table/records.ts';
 import { TONNES_PER_HECTARE, tonnesIn } from '../table/units.ts';
 import type { TableSettings } from './table-options.ts';
@@ -162,8 +163,13 @@ async function readSheet(sheet: Sheet, kind: Kind, reader: Reader): Promise<stri
   }
   const layout = kind === 'predictors' ? await readDated(sheet, reader) : undefined;
   if (layout) return layout;
-  const frame = await readRecords(sheet, kind, reader);
-  return `${providerOf(sheet).name}, a row a ${frame.year.some(Number.isFinite) ? 'region and year' : 'region'}`;
+  const mayBeWide = kind !== 'regions' && findRoles(sheet, ['year'], settings).year.length === 0;
+  const unnamed = { yields: 'yield', areas: 'area', regions: '', predictors: plainHeader(parse(sheet.file).name) };
+  const long = mayBeWide ? byYear(sheet, unnamed[kind]) : undefined;
+  if (long) reader.headers.push(long.header);
+  const frame = await readRecords(long ?? sheet, kind, reader);
+  const shape = long ? 'a column a year' : `a row a ${frame.year.some(Number.isFinite) ? 'region and year' : 'region'}`;
+  return `${providerOf(sheet).name}, ${shape}`;
 }
 
 /** Flights' dates are read together, so that one 170720 can settle another 010720. */

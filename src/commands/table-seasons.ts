@@ -135,7 +135,7 @@ export async function seasonsOf(
     for (const day of new Set(odd.map((entry) => entry.day))) {
       const bands = odd.filter((entry) => entry.day === day).map(({ variable }) => variable);
       notes.push(
-        `On ${isoDay(day)}, ${listed(bands)} differ over 2.5-fold from the dates either side. Check the calibration.`,
+        `On ${isoDay(day)}, ${listed(bands)} differ over 2.5-fold from the dates either side. Check that flight's calibration, or leave it out.`,
       );
     }
   }

@@ -17,7 +17,7 @@ export class Row {
   width = 0;
   readonly file: string;
   readonly header: readonly string[];
-  private readonly marks: readonly (DecimalMark | undefined)[];
+  readonly marks: readonly (DecimalMark | undefined)[];
   private readonly markBits: Int32Array;
   /** Null for a line read in place: cell `c` then runs from `bounds[c]` to just before `bounds[c + 1] - 1`. */
   private cells: readonly Cell[] | null = null;
@@ -170,7 +170,11 @@ export class Row {
   }
 
   fault(message: string, column?: number): InputError {
-    return new InputError(message, { file: this.file, row: this.line, column: this.header[column ?? -1] });
+    return new InputError(message.replaceAll('\n', ' '), {
+      file: this.file,
+      row: this.line,
+      column: this.header[column ?? -1],
+    });
   }
 }
 

@@ -94,7 +94,13 @@ function isData(row: Row, remarks: number[]): boolean {
 function sheetOf(file: string, grid: Grid, named: string[], options: SheetOptions): Sheet {
   const { at } = findHeader(grid.head, named);
   if (at < 0) throw new InputError('no table here. It needs a header row and two columns or more.', { file });
-  const cells = grid.head[at].map(cellText);
+  if (
+    grid.head[at].some(
+      (cell) => grid.delimiter && /\n./s.test(String(cell)) && String(cell).split(grid.delimiter).length > 3,
+    )
+  )
+    throw new InputError('a quotation mark in the header is never closed. Remove it.', { file, row: at + 1 });
+  const cells = grid.head[at].map((cell) => cellText(cell).replace(/\s+/g, ' '));
   const written = cells.slice(0, cells.findLastIndex((name) => name !== '') + 1);
   checkHeader(written, file, at + 1);
   const units = isUnitsRow(grid.head.slice(at + 1, at + 12)) ? grid.head[at + 1].map(cellText) : undefined;

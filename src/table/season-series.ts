@@ -1,8 +1,13 @@
+import { InputError } from '../base/errors.ts';
+import { counted } from '../base/wording.ts';
 import type { Cadence } from './cadence.ts';
 import { civil, isoDay, type Span } from './days.ts';
 import { type Block, cadencesOf, daysOf, type Place, tracksOf } from './observations.ts';
 import { type Resampled, type Rule, resample } from './resample.ts';
 import { type Cutoff, periodsOf, type Step, seasonEndingIn, type Window } from './seasons.ts';
+
+const MOST_SEASONS = 500_000;
+const MOST_CELLS = 40_000_000;
 
 export interface SeasonPlan {
   /** Undefined for a region that has no season. */
@@ -81,8 +86,22 @@ function scheduleOf({ step, cutoff }: SeasonPlan, days: readonly number[]): Sche
   };
 }
 
-/** Cuts one variable into the seasons of `seasons`, adding those that are new. */
-function cutVariable(name: string, blocks: Block[], plan: SeasonPlan, seasons: Map<string, Season>): VariableSummary {
+interface Cut {
+  readonly seasons: Map<string, Season>;
+  cells: number;
+}
+
+function checkSize({ seasons, cells }: Cut): void {
+  if (seasons.size <= MOST_SEASONS && cells <= MOST_CELLS) return;
+  throw new InputError(
+    `The table would have over ${counted(MOST_SEASONS, 'row')} or ${counted(MOST_CELLS, 'value')}. ` +
+      'Give a longer --step or fewer --variables, or build it in parts.',
+  );
+}
+
+/** Cuts one variable into the seasons so far, adding those that are new. */
+function cutVariable(name: string, blocks: Block[], plan: SeasonPlan, cut: Cut): VariableSummary {
+  const { seasons } = cut;
   const cadences = cadencesOf(blocks, plan.cadenceOf(name));
   const scattered = [...cadences.values()].some((cadence) => cadence.scattered);
   const rule = plan.step === 'observed' ? 'observed' : plan.ruleOf(name);
@@ -101,6 +120,8 @@ function cutVariable(name: string, blocks: Block[], plan: SeasonPlan, seasons: M
       const key = `${year}\0${place.domain}\0${place.region}`;
       const season = seasons.get(key) ?? { place, year, lastDay: seasonEndingIn(window, year).last, series: new Map() };
       seasons.set(key, season);
+      cut.cells += periods.length;
+      checkSize(cut);
       results.push([season, result, periods]);
       flights.set(`${year} ${place.domain}`, Math.max(flights.get(`${year} ${place.domain}`) ?? 0, result.observed));
     }
@@ -129,12 +150,12 @@ export async function cutIntoSeasons(
   plan: SeasonPlan,
   pause: () => Promise<void>,
 ): Promise<{ seasons: Season[]; variables: VariableSummary[] }> {
-  const seasons = new Map<string, Season>();
+  const cut: Cut = { seasons: new Map(), cells: 0 };
   const variables: VariableSummary[] = [];
   for (const name of new Set(blocks.flatMap((block) => [...block.variables.keys()]))) {
     await pause();
     const own = blocks.filter((block) => block.variables.has(name));
-    variables.push(cutVariable(name, own, plan, seasons));
+    variables.push(cutVariable(name, own, plan, cut));
   }
-  return { seasons: [...seasons.values()], variables };
+  return { seasons: [...cut.seasons.values()], variables };
 }

@@ -36,6 +36,7 @@ const LAYOUTS: [string, string | Buffer, (file: string) => Promise<unknown>][] =
   ['JSON', JSON.stringify({ data: [{ region: 'a', year: 2020, yield: 5, x: 1 }] }), asTable],
   ['known totals', lines('group,year,yield', 'A,2020,5', 'B,2020,6'), readKnownTotals],
   ['yields', YIELDS, as('yields')],
+  ['yields by year', lines('region,2019,2020', '01001,7,7.5', '01003,,6'), as('yields')],
   ['regions', YIELDS, as('regions')],
   ['areas', YIELDS, as('areas')],
   ['NASS', NASS, as('yields')],
@@ -113,6 +114,12 @@ describe('limits of size', () => {
     const file = saved(fixture('table.xlsx'));
     truncateSync(file, 51 * 2 ** 20);
     await expect(readTable(file)).rejects.toThrow(/limit for this format is 50 MB/);
+  });
+
+  it('refuses a table that would have too many values', async () => {
+    const body = times(120_000, (at) => `r${at},2020-06-01,1`);
+    const predictors = [saved(lines('region,date,x', body))];
+    await expectRefusal({ predictors, season: '01-01:12-31', step: '1d' }, /over 500,000 rows or 40,000,000 values/);
   });
 
   it('refuses an endless line, and too many columns', async () => {

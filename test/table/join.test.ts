@@ -30,6 +30,23 @@ describe('joining', () => {
     expect(summary.unmatchedYields).toEqual({ count: 1, examples: ['55001 in 2020'] });
   });
 
+  it.each([
+    lines('region,2019,2020', '01001,,5', '01003,:,6', '19001,,7'),
+    lines('FIPS;2018/19 (dt/ha);2019/20 (dt/ha)', '01001;;50,0', '01003;;60,0', '19001;;70,0'),
+    lines('region,yield_2019,area_2019,yield_2020,area_2020', '01001,,1,5,1', '01003,,1,6,1', '19001,,1,7,1'),
+  ])('reads yields with a column a year %#', async (text) => {
+    const { rows } = await build({ yields: [saved(text)], predictors });
+    expect(rows).toMatchObject((await build({ yields: yieldsOf(CODES), predictors })).rows);
+  });
+
+  it("gives each year its own column's predictor, but takes no wavelength for a year", async () => {
+    const { rows } = await build({ predictors: [saved(lines('region,rain_2019,rain_2020', 'a,300,400'))] });
+    expect(rows.map((row) => `${row.year} ${row.rain}`)).toEqual(['2019 300', '2020 400']);
+    const spectra = saved(lines('region,r_1850,r_1950,r_2050', '01001,0.3,0.2,0.1'));
+    const { summary } = await build({ yields: yieldsOf(['01001']), predictors: [spectra] });
+    expect(summary.predictors).toEqual(['r_1850', 'r_1950', 'r_2050']);
+  });
+
   it('follows a region into every year with its domain, coordinates and soil', async () => {
     const regions = saved(lines('fips,year,domain,lat,lon', '01001,2019,South,32.5,-86.6', '01003,2019,South,30,-87'));
     const soil = saved(lines('fips,clay', '01001,12', '19001,30'));

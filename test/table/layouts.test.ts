@@ -16,6 +16,10 @@ describe('layouts of series', () => {
     wide: lines('region,ndvi_2020-05-01,ndvi_2020-06-01', 'a,0.25,0.5'),
     'wide, from toBands': lines('region,2020_05_01_NDVI,2020_06_01_NDVI', 'a,0.25,0.5'),
     'Earth Engine': lines('system:index,GEOID,NDVI,.geo', '2020_05_01_0,a,0.25,"{""a"":1}"', '2020_06_01_0,a,0.5,'),
+    'an AppEEARS area sample': lines(
+      'File Name,Dataset,aid,Date,Count,Mean',
+      ...['f,_1_km_monthly_NDVI,a,2020-05-01,9,0.25', 'f,_1_km_monthly_NDVI,a,2020-06-01,9,0.5'],
+    ),
     'CY-Bench': lines('crop_name,adm_id,date,ndvi', 'wheat,a,20200501,100', 'wheat,a,20200601,150'),
     JSON: JSON.stringify([5, 6].map((month) => ({ region: 'a', date: `2020-0${month}-01`, ndvi: (month - 4) / 4 }))),
   };
