@@ -1,31 +1,35 @@
-// Zonal means against exactextract, and the memory that a large drone mosaic takes. The rasters are simulated.
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+// Zonal means against exactextract, the memory that a large drone mosaic takes, and growth with ten times the input.
+// The rasters are simulated.
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { extract } from '../../dist/index.js';
 import { ours, peer, show, workFolder } from '../harness.mjs';
 
 const scale = Number(process.env.BENCH_SCALE ?? 1);
 const folder = workFolder(`extract-${scale}`);
 const inside = (name) => join(folder, name);
 const goal = (limit) => (scale === 1 ? limit : {});
+const LINEAR = { atMost: 12 };
 
 if (!existsSync(inside('made'))) {
   await peer('extract.py', ['make', folder, scale]);
   writeFileSync(inside('made'), '');
 }
-const rasters = readdirSync(folder)
-  .filter((name) => name.startsWith('ndvi_'))
-  .map(inside);
-const series = [
-  'extract',
-  ...rasters,
-  '--zones',
-  inside('counties.geojson'),
-  '--id',
-  'id',
-  '--out',
-  inside('out.csv'),
-  '--quiet',
-];
+const names = readdirSync(folder).filter((name) => name.startsWith('ndvi_'));
+const rasters = names.map(inside);
+const counties = { zones: inside('counties.geojson'), id: 'id', out: inside('out.csv') };
+
+const command = (files, options) =>
+  ours(['extract', ...files, '--quiet', ...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value])]);
 
 async function median(runs, job) {
   const results = [];
@@ -34,49 +38,61 @@ async function median(runs, job) {
 }
 
 async function compare(label, mode, options, { runs, speed, agreement }) {
-  const us = await median(runs, () => ours([...series, ...options]));
+  const us = await median(runs, () => command(rasters, { ...counties, ...options }));
   const them = await median(runs, async () => {
     const { seconds, stdout } = await peer('extract.py', [mode, folder]);
     return { ...JSON.parse(stdout), process: seconds };
   });
-  const means = readFileSync(inside('out.csv'), 'utf8')
-    .trim()
-    .split('\n')
-    .slice(1)
-    .map((line) => Number(line.split(',')[4]));
-  const gap = Math.max(...them.means.map((mean, at) => Math.abs(means[at] / mean - 1)));
+  const rows = readFileSync(counties.out, 'utf8').trim().split('\n').slice(1);
+  const gap = Math.max(...them.means.map((mean, at) => Math.abs(rows[at].split(',')[4] / mean - 1)));
   if (!(gap < agreement)) throw new Error(`${label}: the means differ from exactextract's by ${gap}.`);
   show(`${label}: our whole command`, us.seconds, 's');
   show(`${label}: exactextract's call alone`, them.seconds, 's');
   show(`${label}: its whole script`, them.process, 's');
   show(`${label}: our command against its call`, them.seconds / us.seconds, '×', goal(speed));
+  show(`${label}: our command against its script`, them.process / us.seconds, '×');
   show(`${label}: our memory`, us.megabytes, 'MB');
+  return { us, them };
 }
 
 const size = `${Math.round(200 * scale)} counties × ${rasters.length} dates`;
-await compare(size, 'plain', [], { runs: 5, speed: { atLeast: 2 }, agreement: 1e-6 });
-const mask = ['--mask', inside('2021_30m_cdls.tif'), '--crop', 'corn'];
+const { us, them } = await compare(size, 'plain', {}, { runs: 5, speed: { atLeast: 2 }, agreement: 1e-6 });
+// Like exactextract's, this call leaves out starting the program and loading its packages.
+const call = await median(5, async () => {
+  const started = performance.now();
+  await extract(rasters, counties);
+  return { seconds: (performance.now() - started) / 1000 };
+});
+show(`${size}: our library call`, call.seconds, 's');
+show(`${size}: our call against its call`, them.seconds / call.seconds, '×', goal({ atLeast: 2 }));
+
+const decade = inside('decade');
+rmSync(decade, { recursive: true, force: true });
+mkdirSync(decade);
+for (let year = 2011; year <= 2020; year++)
+  for (const name of names) symlinkSync(inside(name), join(decade, name.replace('2021', year)));
+const tenfold = await command([decade], counties);
+show('ten times the dates: time against the above', tenfold.seconds / us.seconds, '×', LINEAR);
+show('ten times the dates: memory', tenfold.megabytes, 'MB');
+
+const mask = { mask: inside('2021_30m_cdls.tif'), crop: 'corn' };
 await compare('with a 30 m crop mask', 'masked', mask, { runs: 1, speed: {}, agreement: 0.01 });
 
-await peer('extract.py', ['mosaic', folder, scale]);
-const mosaic = inside('mosaic_2021-07-01.tif');
-try {
-  const bands = ['--bands', 'blue,green,red,rededge,nir', '--indices', 'ndvi,ndre'];
-  const plots = ['--zones', inside('plots.geojson'), '--id', 'plot'];
-  const { seconds, megabytes } = await ours([
-    'extract',
-    mosaic,
-    ...plots,
-    ...bands,
-    '--threads',
-    '2',
-    '--out',
-    inside('plots.csv'),
-    '--quiet',
-  ]);
-  const label = `a mosaic of ${(statSync(mosaic).size / 1e9).toFixed(1)} GB on two threads`;
-  show(`${label}: time`, seconds, 's');
-  show(`${label}: memory`, megabytes, 'MB', { atMost: 600 });
-} finally {
-  rmSync(mosaic);
+async function droneMosaic(share) {
+  const mosaic = inside('mosaic_2021-07-01.tif');
+  try {
+    await peer('extract.py', ['mosaic', folder, share]);
+    const plots = { zones: inside('plots.geojson'), id: 'plot', out: inside('plots.csv'), threads: '2' };
+    const bands = { bands: 'blue,green,red,rededge,nir', indices: 'ndvi,ndre' };
+    const { seconds, megabytes } = await command([mosaic], { ...plots, ...bands });
+    const label = `a mosaic of ${(statSync(mosaic).size / 1e9).toFixed(2)} GB on two threads`;
+    show(`${label}: time`, seconds, 's');
+    show(`${label}: memory`, megabytes, 'MB', { atMost: 600 });
+    return seconds;
+  } finally {
+    rmSync(mosaic, { force: true });
+  }
 }
+
+const [small, large] = [await droneMosaic(scale / 10), await droneMosaic(scale)];
+show('ten times the mosaic and its plots: time', large / small, '×', LINEAR);
