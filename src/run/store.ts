@@ -27,7 +27,7 @@ export function removeTree(path: string): void {
 }
 
 /** Removes the entries of a folder that were written more than `age` milliseconds ago. */
-export function removeOlder(folder: string, age: number): void {
+function removeOlder(folder: string, age: number): void {
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const written = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (Date.now() - written > age) removeTree(join(folder, name));
