@@ -220,6 +220,8 @@ function sparseBlock(
         c1 = fma(x, v128.load(b, 16), c1);
         c2 = fma(x, v128.load(b, 32), c2);
         c3 = fma(x, v128.load(b, 48), c3);
+        // Never taken. V8 makes all of a block's loads before its sums, and eight of each would not fit the registers.
+        if (b == 0) break;
         c4 = fma(x, v128.load(b, 64), c4);
         c5 = fma(x, v128.load(b, 80), c5);
         c6 = fma(x, v128.load(b, 96), c6);

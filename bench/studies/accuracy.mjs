@@ -1,0 +1,100 @@
+// node bench/studies/accuracy.mjs [auto|methods|ablation]…: the tables of docs/accuracy-and-speed.md. It runs the black-box
+// check that comes with the real data, keeps each run's output in bench/.work/accuracy, and skips runs that are there.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DATA, measure, workFolder } from '../harness.mjs';
+
+const SETTINGS = ['none', 'few', 'full', 'plots'];
+const LABEL_FREE = ['forest', 'dnn', 'dann', 'adann', 'pdann'];
+const FEW_LABEL = ['fine-tune', 'tradaboost', 'two-stage-tradaboost', 'hybrid'];
+const BARE = ['--no-intervals'];
+const LINE = /^(\S+) .*?(\d+) +RMSE (\S+) +forest (\S+) +recipe (\S+) +covered (\S+)/gm;
+
+async function check(setting, method, options, only) {
+  const file = join(workFolder('accuracy'), [setting, method, ...options, only].join(' ').trim());
+  const args = [
+    '--setting',
+    setting,
+    '--method',
+    method,
+    ...(only ? ['--only', only] : []),
+    '--',
+    '--no-report',
+    ...options,
+  ];
+  if (!existsSync(file))
+    writeFileSync(file, (await measure('node', [join(DATA, '../acceptance/accuracy.mjs'), ...args])).stdout);
+  const text = readFileSync(file, 'utf8');
+  const width = Number(/(\S+) RMSE wide/.exec(text)[1]);
+  return [...text.matchAll(LINE)].map(([, table, year, rmse, forest, recipe, covered]) => ({
+    table,
+    year,
+    ratio: rmse / forest,
+    recipe: recipe / forest,
+    covered: Number(covered),
+    width,
+  }));
+}
+
+const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+const ratio = (tasks, field = 'ratio') =>
+  tasks.length ? Math.exp(mean(tasks.map((task) => Math.log(task[field])))).toFixed(3) : '';
+const print = (header, rows) =>
+  console.log(`${[header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n`);
+
+async function grid(names, run) {
+  const rows = [];
+  for (const name of names) {
+    const cells = [];
+    for (const setting of SETTINGS) cells.push(ratio((await run(name, setting)) ?? []));
+    rows.push([`\`${name}\``, ...cells]);
+  }
+  print(['', ...SETTINGS], rows);
+}
+
+const studies = {
+  async auto() {
+    const runs = [];
+    for (const setting of SETTINGS) runs.push(await check(setting, 'auto', []));
+    const by = (field) =>
+      [...new Set(runs[0].map((task) => task[field]))]
+        .sort()
+        .map((key) => [key, ...runs.map((tasks) => ratio(tasks.filter((task) => task[field] === key)))]);
+    print(
+      ['', ...SETTINGS],
+      [
+        ['`auto`', ...runs.map((tasks) => ratio(tasks))],
+        ['reference recipe', ...runs.map((tasks) => ratio(tasks, 'recipe'))],
+        ['90% intervals cover', ...runs.map((tasks) => mean(tasks.map(({ covered }) => covered)).toFixed(2))],
+        ['their width, in RMSEs', ...runs.map(([{ width }]) => width)],
+        ...by('table'),
+        ...by('year'),
+      ],
+    );
+  },
+
+  async methods() {
+    await grid([...LABEL_FREE, ...FEW_LABEL], (method, setting) => {
+      const applies = LABEL_FREE.includes(method) || setting === 'few' || setting === 'full';
+      return applies ? check(setting, method, BARE) : undefined;
+    });
+    console.log('On the tables with series, and for self-training on the smaller of them:\n');
+    await grid(['bilstm', 'self-training'], async (method, setting) => {
+      if (setting === 'plots') return method === 'bilstm' ? undefined : check(setting, method, BARE);
+      const corn = await check(setting, method, BARE, 'corn-modis');
+      return method === 'bilstm' ? [...corn, ...(await check(setting, method, BARE, 'soybean-modis'))] : corn;
+    });
+  },
+
+  ablation() {
+    const forPlots = ['bands', 'flights', 'whitening', 'kernel', 'trees'];
+    const forRegions = ['trend', 'shocks', 'split', 'network', 'local', 'trees'];
+    return grid([...new Set([...forRegions, ...forPlots])], (part, setting) => {
+      const applies =
+        (setting === 'plots' ? forPlots : forRegions).includes(part) && `${setting} ${part}` !== 'none local';
+      return applies ? check(setting, 'auto', [...BARE, '--set', `without=${part}`]) : undefined;
+    });
+  },
+};
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(studies)) await studies[name]();
