@@ -43,6 +43,8 @@ export function isUnitsRow([first = [], ...rest]: readonly (readonly Cell[])[]):
     rest.map((row) => cellText(row[column] ?? '')).filter((text) => !isMissing(text));
   const isUnit = (text: string, column: number): boolean =>
     !isMissing(text) && UNIT.test(text) && below(column).length > 0 && below(column).every(looksNumeric);
+  // Units of figures that have none are written as dashes.
+  if (texts.every(isMissing)) return texts.length > 0;
   const namesRow = texts[0] !== '' && !UNIT.test(texts[0]) && texts.filter(isUnit).length < 2;
   return !texts.some(looksNumeric) && texts.some(isUnit) && !namesRow;
 }

@@ -82,7 +82,8 @@ function appeears(sheet: Sheet): Provider | undefined {
 function cybench(sheet: Sheet): Provider | undefined {
   if (!has(sheet, 'crop_name', 'adm_id')) return undefined;
   const ndvi = columnNamed(sheet.header, 'ndvi');
-  const isStored = sheet.sample.some((cells) => Number.parseFloat(cellText(cells[ndvi] ?? '')) > 2);
+  const values = sheet.sample.map((cells) => Number.parseFloat(cellText(cells[ndvi] ?? '')));
+  const isStored = values.some((value) => value > 2) && !values.some((value) => value > 255);
   return {
     name: 'CY-Bench',
     domain: /_([A-Z]{2})$/.exec(parse(sheet.file).name)?.[1],

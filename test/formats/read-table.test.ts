@@ -42,6 +42,7 @@ describe('readTable', () => {
       'quotes and thousands': CLEAN.replace('1234.5', '"1,234.5"').replace('-80', '−80'),
       'a row of totals': `${CLEAN}Total,,,15.751,0.91,2054.5,\n`,
       'a row of units': CLEAN.replace('\n', '\n,,,t/ha,-,mm,\n'),
+      'a row of dashes for units': CLEAN.replace('\n', '\n,,,-,-,-,\n'),
       'a domain in two cases': CLEAN.replace('Süd,,', 'SÜD,,'),
       "pandas' index": CLEAN.replace(/^(?=.)/gm, (_, at) => (at === 0 ? ',' : `${at},`)),
     }),
