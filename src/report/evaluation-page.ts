@@ -1,8 +1,8 @@
 import { distinctSorted, pick } from '../base/arrays.ts';
-import { listed } from '../base/wording.ts';
+import { counted, listed } from '../base/wording.ts';
 import { DEFAULT_LEVEL } from '../forecast/forecast.ts';
 import type { Run, StudyRequest } from '../forecast/study.ts';
-import { groupBy, type StudyScores } from '../forecast/study-scores.ts';
+import { groupBy, meanOfField, type StudyScores } from '../forecast/study-scores.ts';
 import { testedRows } from './analysis/tested.ts';
 import { methodColours } from './figures/colours.ts';
 import { type Lead, multiples, type Section } from './page/blocks.ts';
@@ -24,29 +24,38 @@ const isBaseline = (method: string): boolean => method === 'mean' || method === 
 /** Places drawn over all the error maps, and the scatters drawn: these bound the page's size. */
 const MOST_MAPPED = 9000;
 const MOST_SCATTERS = 12;
+const FEWEST_TO_TRUST = 3;
 
-function leadOf({ measure }: Scene, { standing, metrics }: Comparison, tested: number): Omit<Lead, 'map'> {
+function leadOf({ measure }: Scene, { standing, metrics, request }: Comparison, tested: number): Omit<Lead, 'map'> {
   const [best, second] = standing;
+  // Repeats of a year share its weather, so where there are years or trials, they are what is counted.
+  const noun = request.testYears ? 'year' : request.leaveOut === undefined ? 'repeat' : 'test';
   const errorsOf = (method: string): number[] =>
-    metrics.filter((own) => own.method === method && own.share === best.share).map(({ rmse }) => rmse);
+    groupBy(
+      metrics.filter((own) => own.method === method && own.share === best.share),
+      ({ split, repeat }) => [noun === 'repeat' ? repeat : split],
+    ).map((own) => meanOfField(own, 'rmse'));
   const own = errorsOf(best.method);
   const winsOver = (method: string): number => errorsOf(method).filter((rmse, at) => own[at] < rmse).length;
   const against = ({ method, rmse }: typeof best): string =>
-    `${measure.amount(rmse)}. ${own.length > 1 ? `${best.method} was the better in ${winsOver(method)} of ${own.length} runs.` : ''}`;
+    `${measure.amount(rmse)}${own.length > 1 ? `, and was behind in ${winsOver(method)} of ${own.length} ${noun}s` : ''}.`;
   const baseline = standing.find(({ method }) => isBaseline(method));
   const verdict = (): Pick<Lead, 'tone' | 'label'> => {
     if (!baseline) return { tone: 'caution', label: 'No baseline was compared' };
     if (standing.every(({ method }) => isBaseline(method)))
       return { tone: 'caution', label: 'Only baselines were compared' };
-    if (baseline === best) return { tone: 'bad', label: 'No method beats the baseline' };
-    if (own.length > 1 && winsOver(baseline.method) === own.length)
-      return { tone: 'good', label: 'Ahead of the baseline in every run' };
-    return { tone: 'caution', label: `Ahead of the baseline ${own.length > 1 ? 'on average' : 'in a single run'}` };
+    if (best.rmse >= 0.999 * baseline.rmse) return { tone: 'bad', label: 'No method beats the baseline' };
+    if (own.length >= FEWEST_TO_TRUST && winsOver(baseline.method) === own.length)
+      return { tone: 'good', label: `Ahead of the baseline in every ${noun}` };
+    return {
+      tone: 'caution',
+      label: `Ahead of the baseline, ${own.length < FEWEST_TO_TRUST ? `on only ${counted(own.length, noun)}` : 'but not always'}`,
+    };
   };
   return {
     ...verdict(),
     headline: second
-      ? `Of ${standing.length} methods, ${best.method} had the least error: ${measure.amount(best.rmse)}, against ${measure.bare(second.rmse)} for ${second.method}.`
+      ? `Of ${standing.length} methods, ${best.method} had the least error: ${measure.amount(best.rmse)}, ${measure.bare(second.rmse) === measure.bare(best.rmse) ? 'level with' : `against ${measure.bare(second.rmse)} for`} ${second.method}.`
       : `The error of ${best.method} was ${measure.amount(best.rmse)}.`,
     figures: [
       { value: measure.bare(best.rmse), unit: measure.unit, label: `Mean RMSE of ${best.method}` },
@@ -106,8 +115,11 @@ function pageOf(scene: Scene, request: StudyRequest, study: Study): string {
   const lastYear = distinctSorted(first.map(({ year }) => year)).at(-1);
   const latest = first.filter(({ year }) => year === lastYear);
   const places = new Set(rows.map(({ row }) => table.region[row])).size;
-  const mapped = tests.slice(0, Math.max(1, Math.floor(MOST_MAPPED / places)));
-  const [bestMap, ...otherMaps] = errorMaps(scene, mapped, 'Tested places');
+  const isMappable = rows.some(({ row }) => scene.geography.shapes[row]);
+  const mapped = tests.slice(0, isMappable ? Math.max(1, Math.floor(MOST_MAPPED / places)) : 1);
+  const maps = errorMaps(scene, mapped, 'Tested places');
+  const scatters = densityScatters(scene, tests, `Tested rows, ${span(years)}`);
+  const leading = (isMappable ? maps : scatters).shift();
   const sources = listed(domainsOf(scene, sourceRows), 3);
   const used = [...sourceRows, ...targetRows];
   const width = table.predictors.length;
@@ -127,16 +139,16 @@ function pageOf(scene: Scene, request: StudyRequest, study: Study): string {
     kind: 'Evaluation of methods',
     title: `Methods tested on ${subjectOf(scene, targetRows, span(years))}`,
     subtitle: `${designOf(request)}${sources && `, borrowing from ${sources}`}`,
-    lead: { ...leadOf(scene, comparison, rows.length), map: bestMap },
+    lead: { ...leadOf(scene, comparison, rows.length), map: leading },
     sections: [
       comparisonSection(scene, comparison),
       {
         id: 'errors',
         title: 'Where the errors lie',
-        introduction: `The least error comes first, and figures of a kind share their scales.${mapped.length < standing.length ? ` Only the best ${mapped.length} are mapped, to keep the page small.` : ''}`,
+        introduction: `The least error comes first, and figures of a kind share their scales.${isMappable && mapped.length < standing.length ? ` Only the best ${mapped.length} are mapped, to keep the page small.` : ''}`,
         parts: [
-          ...multiples(densityScatters(scene, tests, `Tested rows, ${span(years)}`)),
-          ...multiples(otherMaps),
+          ...multiples(scatters),
+          ...multiples(maps),
           yieldMap(scene, latest, [], `By the method ${best.method}${repeated ? ', in the first repeat' : ''}`),
           widthMap(scene, latest, request.level ?? DEFAULT_LEVEL),
         ],

@@ -73,7 +73,10 @@ function leadOf(
         label: `Mean yield in ${year}${total.measured > 0 ? ', measured places included' : ''}${total.lower === undefined ? '' : `; ${percent(model.calibration?.level ?? 0)} interval ${measure.interval(total)}`}`,
       },
       verdict?.expectedError !== undefined && {
-        value: decimal(verdict.expectedError, digits),
+        value: verdict.expectedError.toLocaleString('en-US', {
+          minimumSignificantDigits: 3,
+          maximumSignificantDigits: 3,
+        }),
         unit,
         label: `${outcome === 'unknown' ? 'Least error' : 'Error'} to expect in one place (RMSE)`,
       },
@@ -216,7 +219,8 @@ function pageOf(scene: Scene, forecast: Forecast, truth?: Float64Array): string 
         title: 'The forecast',
         parts: [
           stack([
-            yearsFigure(scene, byYear) ?? highestTable(scene, latest),
+            yearsFigure(scene, byYear) ?? (!ranking && highestTable(scene, latest)),
+            ranking && rankingTable(scene, ranking),
             totals &&
               totalsTable(
                 scene,
@@ -224,7 +228,6 @@ function pageOf(scene: Scene, forecast: Forecast, truth?: Float64Array): string 
               ),
           ]),
           widthMap(scene, latest, level),
-          ranking && rankingTable(scene, ranking),
         ],
       },
       testSection(scene, forecast),

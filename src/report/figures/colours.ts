@@ -57,7 +57,13 @@ function classesFrom(color: Plot.ScaleOptions): Classes {
 export function classesOf(values: Numbers, scheme: 'YlGn' | 'BuPu' | 'OrRd'): Classes {
   const [low, high] = [quantile(values, 0.02), quantile(values, 0.98)];
   const margin = high - low > 1e-6 * Math.abs(high) ? 0 : Math.abs(high) / 10 || 1;
-  return classesFrom({ type: 'quantize', n: 7, scheme, domain: [low - margin, high + margin] });
+  const { thresholds } = classesFrom({ type: 'quantize', n: 7, domain: [low - margin, high + margin] });
+  // A scheme's palest shades would pass for a place with no value.
+  const { apply } = Plot.scale({
+    color: { type: 'linear', scheme, domain: [-0.16 * thresholds.length, thresholds.length] },
+  });
+  const range = [0, ...thresholds].map((_, at) => apply(at).replaceAll(' ', ''));
+  return classesFrom({ type: 'threshold', domain: thresholds, range });
 }
 
 /** Classes of counts, whose limits grow by a constant factor. */

@@ -1,5 +1,6 @@
 // Shapes as SVG paths, in an equal-area projection that is centred and fitted on them.
 import { geoAzimuthalEqualArea, geoCentroid, geoGraticule } from 'd3-geo';
+import { leastAt, range } from '../../base/arrays.ts';
 import { quantile } from '../../base/statistics.ts';
 import { type Box, boxAround } from '../../raster/grid.ts';
 import { mapRing } from '../../raster/zones/rings.ts';
@@ -10,13 +11,15 @@ import type { Shape } from './geography.ts';
 export const FINE = 4;
 const EARTH_METRES = 6_371_000;
 /** Room for the scale bar. */
-const FOOT = 8;
+const FOOT = 10;
 const MARGIN = 14 * FINE;
 /** Detail below this is lost on a screen, and would only add to the page's size. */
 const LEAST_STEP = 2.5;
 
 export interface Frame {
   readonly height: number;
+  /** Degrees by which north is turned anticlockwise from the top. */
+  readonly turn: number;
   /** In one unit of the drawing. */
   readonly metres: number;
   /** Empty where the shape is out of sight. A point, or an outline too small to see, is a disc. */
@@ -51,6 +54,29 @@ function discRadius(centres: readonly (readonly [number, number])[]): number {
 
 const middle = ({ left, right, top, bottom }: Box): [number, number] => [(left + right) / 2, (top + bottom) / 2];
 
+const FIELD_METRES = 3000;
+
+/** A trial is turned until it is flattest, which lays its rows along the page. Anything larger keeps north at the top. */
+function turnOf(rings: readonly Float64Array[]): number {
+  const { left, right, top, bottom } = boxAround(rings);
+  if (rings[0].length === 2 || Math.hypot(right - left, bottom - top) > FIELD_METRES) return 0;
+  const sample = rings.filter((_, at) => at % Math.ceil(rings.length / 500) === 0);
+  const turns = range(360).map((at) => at / 2 - 90);
+  const heights = turns.map((turn) => {
+    const [sine, cosine] = [Math.sin((turn * Math.PI) / 180), Math.cos((turn * Math.PI) / 180)];
+    let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+    for (const ring of sample) {
+      for (let at = 0; at < ring.length; at += 2) {
+        const y = ring[at + 1] * cosine - ring[at] * sine;
+        low = Math.min(low, y);
+        high = Math.max(high, y);
+      }
+    }
+    return high - low;
+  });
+  return turns[leastAt(heights)];
+}
+
 export function frameAround(shapes: readonly Shape[], mostHeight: number): Frame {
   const [lon, lat] = geoCentroid({
     type: 'MultiPoint',
@@ -59,12 +85,15 @@ export function frameAround(shapes: readonly Shape[], mostHeight: number): Frame
   const projection = geoAzimuthalEqualArea().rotate([-lon, -lat]).scale(EARTH_METRES).translate([0, 0]);
   const toMetres = ({ rings }: Shape): Float64Array[] =>
     rings.map((ring) => mapRing(ring, (x, y) => projection([x, y]) as [number, number]));
-  const inMetres = new Map(shapes.map((shape) => [shape, toMetres(shape)]));
+  const upright = shapes.map(toMetres);
+  const turn = turnOf(upright.flat());
+  projection.angle(turn);
+  const inMetres = new Map(shapes.map((shape, at) => [shape, turn === 0 ? upright[at] : toMetres(shape)]));
   const box = boxAround([...inMetres.values()].flat());
   const margin = MARGIN * (shapes[0].rings[0].length === 2 ? 2.6 : 1);
   const [wide, tall] = [box.right - box.left, box.bottom - box.top].map((size) => Math.max(size, 1));
   const scale = Math.min((WIDTH * FINE - 2 * margin) / wide, (mostHeight * FINE - 2 * margin) / tall);
-  const [width, height] = [WIDTH * FINE, Math.max(120 * FINE, tall * scale + 2 * margin)];
+  const [width, height] = [WIDTH * FINE, Math.max(80 * FINE, tall * scale + 2 * margin)];
   const [east, south] = middle(box);
   const toFrame = (x: number, y: number): [number, number] => [
     width / 2 + (x - east) * scale,
@@ -130,6 +159,7 @@ export function frameAround(shapes: readonly Shape[], mostHeight: number): Frame
 
   return {
     height: height / FINE + FOOT,
+    turn,
     metres: FINE / scale,
     centreOf,
     graticule,

@@ -56,6 +56,14 @@ function scaleBar({ metres, height }: Frame): Html {
   return html`<path d="M8 ${y - 4}v4H${end}v-4" fill="none" stroke="${SOFT}"/><text x="${end + 5}" y="${y + 1}" font-size="10" fill="${SOFT}">${label}</text>`;
 }
 
+function northArrow({ turn, height }: Frame): Part {
+  const y = Math.round(height - 10);
+  return (
+    turn !== 0 &&
+    html`<path d="M0-8l4 14-4-3-4 3z" transform="translate(${WIDTH - 24} ${y}) rotate(${-turn})" fill="${SOFT}"/><text x="${WIDTH - 12}" y="${y + 4}" font-size="10" fill="${SOFT}">N</text>`
+  );
+}
+
 /** Maps of the same places share a frame, which is most of their cost. */
 const frames = new WeakMap<Geography, Map<string, Frame>>();
 
@@ -96,6 +104,7 @@ function panel(scene: Scene, places: readonly Located[], classes: Classes, headi
     ),
     heading !== undefined && html`<text y="11" font-weight="700" fill="currentColor">${shortened(heading, 60)}</text>`,
     scaleBar(frame),
+    northArrow(frame),
   ]);
 }
 

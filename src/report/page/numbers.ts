@@ -35,7 +35,7 @@ export interface Measure {
 export function measureOf({ name }: YieldUnit, yields: Numbers): Measure {
   const typical = mean(Array.from(yields).filter(Number.isFinite));
   const digits = typical > 0 ? Math.min(6, Math.max(0, 2 - Math.floor(Math.log10(typical / 2)))) : 2;
-  const unit = name === 'unknown' ? 'yield units' : name.replace('m2', 'm²');
+  const unit = name === 'unknown' ? 'table units' : name.replace('m2', 'm²');
   return {
     unit,
     digits,

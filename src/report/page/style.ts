@@ -53,7 +53,8 @@ figure footer, .note, body > footer { color: var(--soft); font-size: 12px; line-
 .hovered { stroke: var(--ink); stroke-width: 1.5px; vector-effect: non-scaling-stroke; }
 #tip { position: fixed; max-width: 280px; padding: 7px 10px; border-radius: 3px; background: var(--ink); color: #fff; font-size: 12.5px; line-height: 1.4; white-space: pre-line; pointer-events: none; }
 #tip::first-line { font-weight: 700; }
-.scroll { margin-top: 10px; overflow-x: auto; }
+.scroll { margin-top: 10px; overflow-x: auto;
+  background: linear-gradient(to left, #fff 40%, #fff0) right / 48px 100% no-repeat local, linear-gradient(to left, #1d273330, #1d273300) right / 14px 100% no-repeat; }
 table { width: 100%; border-collapse: collapse; font-size: 13.5px; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 th, td { padding: 5px 8px; } :is(th, td):first-child { padding-left: 0; } :is(th, td):last-child { padding-right: 0; }
 th { border-bottom: 1px solid var(--ink); font-size: 12.5px; line-height: 1.25; vertical-align: bottom; }
@@ -74,6 +75,7 @@ pre, code { font: 12px/1.5 ui-monospace, Menlo, Consolas, "Liberation Mono", mon
 body > footer { margin-top: 48px; padding-top: 10px; border-top: 3px solid var(--accent); }
 @media screen and (max-width: 980px) { .multiples { grid-template-columns: repeat(2, minmax(0, 1fr)); } .lead, .parts { column-gap: 28px; } }
 @media screen and (max-width: 720px) {
+  figure > svg { font-size: 13px; }
   body { max-width: 540px; padding: 16px 16px 32px; }
   h1 { font-size: 28px; } .verdict > p { font-size: 19px; } dd { font-size: 22px; }
   .lead, .parts, .multiples { grid-template: none / minmax(0, 1fr); } .lead > figure { grid-area: auto; }
@@ -85,6 +87,6 @@ body > footer { margin-top: 48px; padding-top: 10px; border-top: 3px solid var(-
   nav, .save, .controls input, .controls button, #tip { display: none; }
   figure, .table, .parts > div:not(.multiples) { break-inside: avoid; }
   section > h2, .introduction { break-after: avoid; }
-  .lead, .parts { column-gap: 36px; } .scroll { overflow: visible; } td { white-space: normal; }
+  .lead, .parts { column-gap: 36px; } .scroll { overflow: visible; background: none; } td { white-space: normal; }
 }
 `;

@@ -61,14 +61,15 @@ export function methodsTable(
     ...grid,
     subtitle: `Errors in ${measure.unit}. The least RMSE is in bold. Bias is predicted minus reported.${splits.length > MOST_SPLITS ? ` The last ${MOST_SPLITS} of ${splits.length} are shown singly.` : ''}`,
     groups:
-      shown.length > 0 ? [['', 1], ...shown.map((at) => [shortened(splits[at]), 2] as const), [overall, 4]] : undefined,
-    header: ['Method', ...shown.flatMap(() => ['R²', 'RMSE']), 'R²', 'RMSE', 'MAE', 'Bias'],
+      shown.length > 0 ? [['', 1], [overall, 4], ...shown.map((at) => [shortened(splits[at]), 2] as const)] : undefined,
+    header: ['Method', 'R²', 'RMSE', 'MAE', 'Bias', ...shown.flatMap(() => ['R²', 'RMSE'])],
     rows: methods.map((own) => [
       methodLabel(own.method, own.colour),
-      ...shown.flatMap((at) => pair(own, (method) => method.splits[at])),
+
       ...pair(own, (method) => method.overall),
       measure.bare(own.overall.mae),
       measure.bare(own.overall.bias),
+      ...shown.flatMap((at) => pair(own, (method) => method.splits[at])),
     ]),
   });
 }

@@ -98,7 +98,7 @@ function embeddingFigure(scene: Scene, plane: Float64Array, words: Omit<Figure, 
         ],
       }),
     ],
-    note: `t-SNE of ${counted(sample.length, 'row')}${sample.length < scene.sourceRows.length + scene.targetRows.length ? ' drawn at random' : ''}. Near points are alike.`,
+    note: `t-SNE of ${counted(sample.length, 'row')}${sample.length < scene.sourceRows.length + scene.targetRows.length ? ', a sample' : ''}. Near points are alike.`,
   });
 }
 

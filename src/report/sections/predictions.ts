@@ -13,8 +13,8 @@ export function predictionsSection<Item extends { readonly row: number }>(
     { name: 'Region', cellOf: ({ row }) => table.region[row] },
     { name: 'Name', cellOf: ({ row }) => geography.shapes[row]?.name },
     { name: 'Year', cellOf: ({ row }) => table.year[row] },
-    { name: 'Domain', cellOf: ({ row }) => table.domain[row] },
     ...columns,
+    { name: 'Domain', cellOf: ({ row }) => table.domain[row] },
     ...table.carried.map(({ name, values }) => ({ name, cellOf: ({ row }: Item) => values[row] })),
   ];
   const ordered = items.toSorted((a, b) => table.year[b.row] - table.year[a.row]);

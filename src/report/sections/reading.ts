@@ -32,7 +32,7 @@ export function readingSection(
   const settings = Object.entries({ ...options, seed }).map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`);
   return {
     id: 'reading',
-    title: 'What was read, and how to repeat the run',
+    title: 'Inputs and settings',
     parts: [
       html`<div>${dataTable({
         id: 'counts',

@@ -15,7 +15,7 @@ import { dataTable, figure, type Part } from '../page/blocks.ts';
 import { decimal } from '../page/numbers.ts';
 import { placeName, type Scene } from '../scene.ts';
 
-const MOST_LISTED = 15;
+const MOST_LISTED = 12;
 
 const weighting = ({ area }: GroupTotal): string =>
   area === undefined ? 'Each place counts equally' : 'Weighted by area';
@@ -101,7 +101,7 @@ export function totalsTable({ measure, options }: Scene, totals: readonly GroupT
 
 export function highestTable(scene: Scene, predictions: readonly Prediction[]): Part {
   const { measure } = scene;
-  const highest = predictions.toSorted((a, b) => b.predicted - a.predicted).slice(0, 10);
+  const highest = predictions.toSorted((a, b) => b.predicted - a.predicted).slice(0, MOST_LISTED);
   return (
     predictions.length > 2 * highest.length &&
     dataTable({
