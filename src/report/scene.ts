@@ -51,6 +51,7 @@ export interface Fit {
   readonly diagnostics: Diagnostics;
 }
 
+const MOST_CORRELATED = 5000;
 const MOST_EMBEDDED = 400;
 const FEWEST_EMBEDDED = 20;
 
@@ -77,23 +78,20 @@ export function sceneOf(setting: Setting): Scene {
   const sourceRows = where(table.count, (row) => sides[row] === 'source' && !Number.isNaN(table.yield[row]));
   const targetRows = where(table.count, (row) => sides[row] === 'target');
   const draw = random(seed, 'sample');
-  const drawn = [sourceRows, targetRows].map((rows) =>
-    draw.shuffle([...rows]).slice(0, MOST_EMBEDDED / (sourceRows.length > 0 ? 2 : 1)),
-  );
+  const shuffled = [sourceRows, targetRows].map((rows) => draw.shuffle([...rows]));
+  const drawn = shuffled.map((rows) => rows.slice(0, MOST_EMBEDDED / (sourceRows.length > 0 ? 2 : 1)));
   const history = hasHistory(table);
-  const correlations = (
-    [
-      ['source', sourceRows],
-      ['target', targetRows],
-    ] as const
-  ).map(([side, rows]) => ({
-    side,
-    values: yieldCorrelations(
-      table,
-      rows.filter((row) => !Number.isNaN(table.yield[row])),
-      !history,
-    ),
-  }));
+  const correlations = (['source', 'target'] as const).map((side, at) => {
+    const rows = shuffled[at].filter((row) => !Number.isNaN(table.yield[row])).slice(0, MOST_CORRELATED);
+    return {
+      side,
+      values: yieldCorrelations(
+        table,
+        rows.sort((a, b) => a - b),
+        !history,
+      ),
+    };
+  });
   return {
     ...setting,
     hasHistory: history,

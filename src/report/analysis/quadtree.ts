@@ -1,7 +1,7 @@
 // The repulsion of t-SNE by Barnes and Hut's method: a cell that is far enough away acts as one point.
 
 /** A cell is far enough when its side is under this share of its distance. */
-const THETA = 0.7;
+const THETA = 0.5;
 /** Points that coincide would otherwise be divided for ever. */
 const DEEPEST = 24;
 

@@ -31,6 +31,7 @@ export interface PlaceFigure extends Omit<Figure, 'drawings'> {
 
 type Located = Place & { readonly shape: Shape };
 
+const MOST_MAPPED = 20_000;
 const MOST_PANELS = 8;
 const MOST_NAMED = 24;
 const MOST_RANKED = 500;
@@ -166,10 +167,16 @@ export function placeFigure(scene: Scene, spec: PlaceFigure): Html {
   const spots = new Set(located.map(({ shape }) => (shape.rings[0].length === 2 ? String(shape.rings[0]) : shape)));
   const isPile =
     located.length > 0 && located[0].shape.rings[0].length === 2 && spots.size <= Math.max(1, located.length / 2);
-  if (located.length === 0 || isPile) {
+  if (located.length === 0 || located.length > MOST_MAPPED || isPile) {
     const places = spec.places.filter(({ isMeasured }) => !isMeasured);
     const stride = Math.ceil(places.length / MOST_RANKED);
-    const note = [spec.note, stride > 1 && `One place in ${stride} is drawn.`].filter(Boolean).join(' ');
+    const note = [
+      spec.note,
+      located.length > MOST_MAPPED && `A map holds at most ${decimal(MOST_MAPPED)} places.`,
+      stride > 1 && `One place in ${stride} is drawn.`,
+    ]
+      .filter(Boolean)
+      .join(' ');
     return figure({ ...spec, note, drawings: ranked(scene, { ...spec, places }) });
   }
   const panels = panelsOf(scene, located);

@@ -35,6 +35,7 @@ section > h2 { padding-top: 10px; border-top: 1px solid var(--ink); font: 700 25
 .multiples { grid-template-columns: repeat(3, minmax(0, 1fr)); column-gap: 24px; }
 @media (min-width: 981px) { .multiples figure > svg { font-size: 15px; } }
 .stack > * + * { margin-top: 28px; }
+.choices { max-width: 50em; }
 .table + ul { margin-top: 14px; }
 .wide { grid-column: 1 / -1; }
 h3 { font-size: 15px; line-height: 1.3; }

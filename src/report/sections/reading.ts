@@ -58,7 +58,7 @@ export function readingSection(
       html`<div id="settings"><h3>Settings</h3><p>Save these as settings.json, and run the command below.</p><pre>{\n${settings.join(',\n')}\n}</pre><pre>${['yieldbridge', command, ...inputs].join(' ')} --config settings.json --out again</pre>${methods.map(
         ({ method, settings: own }) => {
           const text = describeSettings(
-            Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined)),
+            Object.fromEntries(Object.entries(own).filter(([, value]) => String(value ?? '') !== '')),
           );
           return text && html`<p class="note"><b>${method}</b> ran with <code>${text}</code></p>`;
         },

@@ -134,7 +134,8 @@ export function trainingSection(
     parts: [
       ...trained.map((fit) => curvesFigure(fit, colourOf(fit.method))),
       ...groupBy(rounds, ({ method }) => [method]).map((own) => pseudoLabelFigure(scene, own, colourOf(own[0].method))),
-      choices && html`<div><h3>What was chosen</h3>${choices}</div>`,
+      choices &&
+        html`<div class="choices${trained.length + rounds.length === 0 && ' wide'}"><h3>What was chosen</h3>${choices}</div>`,
     ],
   };
 }
