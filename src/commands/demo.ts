@@ -1,6 +1,9 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../base/errors.ts';
 import { type Scores, score } from '../evaluate/metrics.ts';
 import type { ThreadOptions } from '../run/executor.ts';
-import { writeFolder } from '../run/files.ts';
+import { onFile, writeFolder } from '../run/files.ts';
 import { simulate } from '../simulate/simulate.ts';
 import { type ForecastOptions, type ForecastResult, runForecast } from './forecast.ts';
 import { tableCsv } from './result-tables.ts';
@@ -14,9 +17,17 @@ export interface DemoResult extends ForecastResult {
   readonly scores: Scores;
 }
 
+/** An earlier demo's table has the same header. */
+function refuseOtherTable(file: string, csv: string): void {
+  if (existsSync(file) && !onFile(file, () => readFileSync(file, 'utf8')).startsWith(csv.slice(0, csv.indexOf('\n'))))
+    throw new InputError("this is not the demo's table, and would be overwritten. Choose another --out.", { file });
+}
+
 /** Simulates a source and a drier target, hides the target's yields, and forecasts them. No data are real. */
 export async function demo(options: DemoOptions = {}): Promise<DemoResult> {
   const truth = simulate({ seed: options.seed });
+  const csv = tableCsv(truth);
+  if (options.out) refuseOtherTable(join(options.out, 'table.csv'), csv);
   const lastYear = Math.max(...truth.year);
   const hidden = truth.yield.map((value, row) =>
     truth.domain[row] === 'target' || truth.year[row] === lastYear ? Number.NaN : value,
@@ -31,6 +42,6 @@ export async function demo(options: DemoOptions = {}): Promise<DemoResult> {
     last.map(({ predicted }) => predicted),
     last.map(({ row }) => truth.yield[row]),
   );
-  const tables = options.out ? writeFolder(options.out, { 'table.csv': tableCsv(truth) }) : [];
+  const tables = options.out ? writeFolder(options.out, { 'table.csv': csv }) : [];
   return { ...result, scores, files: [...result.files, ...tables] };
 }

@@ -1,24 +1,16 @@
-import { distinctSorted, pick } from '../base/arrays.ts';
+import { distinctSorted } from '../base/arrays.ts';
 import { counted, listed } from '../base/wording.ts';
 import { Role, rowsIn } from '../evaluate/problem.ts';
 import type { Forecast } from '../forecast/forecast.ts';
 import type { GroupTotal } from '../forecast/group-totals.ts';
 import type { Prediction } from '../forecast/model.ts';
 import { methodColours } from './figures/colours.ts';
-import { type Lead, type Section, stack } from './page/blocks.ts';
+import { type Lead, stack } from './page/blocks.ts';
 import { decimal, percent, span } from './page/numbers.ts';
 import { pageText } from './page/page.ts';
 import { domainsOf, type Scene, type Setting, sceneOf, subjectOf } from './scene.ts';
-import {
-  coverageFigure,
-  densityScatters,
-  errorMaps,
-  errorsByYear,
-  methodsTable,
-  scoreOf,
-  type Test,
-} from './sections/accuracy.ts';
 import { domainsSection } from './sections/domains.ts';
+import { testSection, truthSection } from './sections/hindcast.ts';
 import { predictionsSection } from './sections/predictions.ts';
 import { readingSection } from './sections/reading.ts';
 import { highestTable, rankingTable, targetByYear, totalsTable, yearsFigure } from './sections/totals.ts';
@@ -41,12 +33,6 @@ const UNTESTED = {
   headline: 'This forecast was made without a test, so its error is unknown.',
   details: ['Run it without --no-intervals for intervals and a verdict.'],
 } as const;
-
-const TESTED_ON = {
-  'target records': "The target's own yields, hidden in turn",
-  rehearsal: 'Source regions standing in for the target',
-  'source only': "The source's yields, hidden in turn",
-};
 
 function leadOf(
   scene: Scene,
@@ -78,7 +64,10 @@ function leadOf(
           maximumSignificantDigits: 3,
         }),
         unit,
-        label: `${outcome === 'unknown' ? 'Least error' : 'Error'} to expect in one place (RMSE)`,
+        label:
+          outcome === 'unknown'
+            ? 'RMSE in one place, judged by tests elsewhere'
+            : 'Error to expect in one place (RMSE)',
       },
       {
         value: decimal(latest.length),
@@ -92,82 +81,6 @@ function leadOf(
         `${counted(flagged.length, 'prediction')} for ${year} flagged: ${listed([...new Set(flagged.flatMap(({ flags }) => flags))])}.`,
     ],
     map: yieldMap(scene, latest, measured, `By the method ${model.method}`),
-  };
-}
-
-function testSection(scene: Scene, { hindcasts: [hindcast], model, coverage }: Forecast): Section {
-  const section = { id: 'test', title: 'How it tested' };
-  if (!hindcast) return { ...section, parts: [] };
-  const { rows, actual, basis, forward } = hindcast;
-  const { table } = scene;
-  const tests: Test[] = Object.entries({ [model.method]: hindcast.predicted, ...hindcast.baselines })
-    .filter(([method]) => forward || method !== 'trend' || method === model.method)
-    .map(([method, values]) => ({
-      id: method,
-      method,
-      pairs: rows.map((row, at) => ({
-        row,
-        predicted: (method === model.method ? hindcast.predicted : values)[at],
-        actual: actual[at],
-      })),
-    }));
-  const colourOf = methodColours([model.method]);
-  const years = distinctSorted(pick(table.year, rows));
-  const scores = tests.map(({ method, pairs }) => ({
-    method,
-    colour: colourOf(method),
-    splits: years.map((year) => scoreOf(pairs.filter(({ row }) => table.year[row] === year))),
-    overall: scoreOf(pairs),
-  }));
-  const line = {
-    name: model.method,
-    colour: colourOf(model.method),
-    points: coverage.map(({ year, covered }) => [year, covered] as const),
-  };
-  return {
-    ...section,
-    introduction: `Known yields were hidden and forecast${forward ? ' from earlier years' : ''}, by the model and by simple baselines.${basis === 'target records' ? '' : ' None of them is from the target, whose own errors may be larger.'}`,
-    parts: [
-      methodsTable(
-        scene,
-        { id: 'methods', title: 'The model and the baselines' },
-        years.map(String),
-        'All years together',
-        scores,
-      ),
-      ...densityScatters(scene, tests.slice(0, 1), TESTED_ON[basis]),
-      ...errorMaps(scene, tests.slice(0, 1), TESTED_ON[basis]),
-      forward &&
-        years.length > 1 &&
-        errorsByYear(
-          scene,
-          scores.map(({ method, colour, splits }) => ({
-            name: method,
-            colour,
-            points: splits.map(({ rmse }, at) => [years[at], rmse]),
-          })),
-          TESTED_ON[basis],
-        ),
-      coverage.length > 0 &&
-        coverageFigure(
-          [line],
-          model.calibration?.level ?? 0,
-          "Each year's intervals were calibrated on the other years of the test",
-        ),
-    ],
-  };
-}
-
-function truthSection(scene: Scene, method: string, latest: readonly Prediction[], truth: Float64Array): Section {
-  const tests = [
-    { id: 'truth', method, pairs: latest.map(({ row, predicted }) => ({ row, predicted, actual: truth[row] })) },
-  ];
-  const subtitle = "The target's simulated yields";
-  return {
-    id: 'truth',
-    title: 'Against the hidden yields',
-    introduction: 'A simulation knows the yields that the model never saw. A real forecast has no such section.',
-    parts: [...densityScatters(scene, tests, `${subtitle}, ${latest[0].year}`), ...errorMaps(scene, tests, subtitle)],
   };
 }
 

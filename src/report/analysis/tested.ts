@@ -2,7 +2,7 @@ import { mean } from '../../base/statistics.ts';
 import type { Run } from '../../forecast/study.ts';
 import { groupBy } from '../../forecast/study-scores.ts';
 
-export interface TestedRows {
+interface TestedRows {
   /** The largest share of target yields that was kept. */
   readonly share: number;
   readonly methods: readonly string[];

@@ -122,7 +122,7 @@ export function classKey({ thresholds, colours }: Classes, unit: string): Html {
   ]);
 }
 
-export interface Bar {
+interface Bar {
   readonly name: string;
   readonly value: number;
   readonly colour: string;

@@ -15,7 +15,7 @@ export function periodAxis(periods: readonly number[]): Plot.ScaleOptions {
   return { type: 'band', label: 'Period of the season', domain: periods, ticks, tickFormat: 'd' };
 }
 
-export interface SeasonRow extends Series {
+interface SeasonRow extends Series {
   readonly name: string;
   /** For each of the table's predictors. */
   readonly values: readonly number[];

@@ -22,7 +22,7 @@ export interface Place {
   readonly tip: string;
 }
 
-export interface PlaceFigure extends Omit<Figure, 'drawings'> {
+interface PlaceFigure extends Omit<Figure, 'drawings'> {
   readonly places: readonly Place[];
   readonly classes: Classes;
   readonly quantity: string;

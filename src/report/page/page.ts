@@ -5,7 +5,7 @@ import { html } from './html.ts';
 import { SCRIPT } from './script.ts';
 import { STYLE } from './style.ts';
 
-export interface Page {
+interface Page {
   readonly kind: string;
   readonly title: string;
   readonly subtitle: string;

@@ -31,7 +31,7 @@ export function methodLabel(method: string, colour: string): Html {
   return html`<svg width="14" height="12" viewBox="0 1 14 12">${swatch({ colour })}</svg>${method}`;
 }
 
-export interface MethodScores {
+interface MethodScores {
   readonly method: string;
   readonly colour: string;
   readonly splits: readonly Pick<Scores, 'r2' | 'rmse'>[];

@@ -9,7 +9,7 @@ import { html } from '../page/html.ts';
 import { decimal } from '../page/numbers.ts';
 import type { Scene } from '../scene.ts';
 
-export interface Account {
+interface Account {
   readonly counts: readonly (readonly [what: string, count: number])[];
   readonly notes: readonly string[];
   readonly methods: readonly { readonly method: string; readonly settings: Settings }[];
