@@ -32,10 +32,23 @@ export const WHOLE_TARGET = 'all';
 const LEVEL_YEARS = 10;
 const WIDEST_FACTOR = 2;
 
+/** A column that groups regions, such as their state. A blank takes the value that the region has in other years. */
+export function regionalColumn(table: Table, name: string, flag: string): readonly string[] {
+  const values = textColumn(table, name, flag);
+  if (values.every(Boolean)) return values;
+  const regions = regionKeys(table);
+  const usual = new Map<string, string>();
+  for (const [row, value] of values.entries()) {
+    const earlier = usual.get(regions[row]) ?? value;
+    if (value) usual.set(regions[row], earlier === value ? value : '');
+  }
+  return values.map((value, row) => value || (usual.get(regions[row]) ?? ''));
+}
+
 export function groupsOf(table: Table, column: string | null): string[] {
   return column === null
     ? table.region.map(() => WHOLE_TARGET)
-    : textColumn(table, column, '--known-totals').map((name) => name.toLowerCase());
+    : regionalColumn(table, column, '--known-totals').map((name) => name.toLowerCase());
 }
 
 /** The column in which the totals' groups are found: that of `--by`, the domain, a carried one, or the region. */
@@ -75,7 +88,7 @@ export function weightsIn(table: Table, areas: Float64Array | undefined, rows: r
   const blank = rows.filter((row) => areas && Number.isNaN(areas[row])).map((row) => table.region[row]);
   if (blank.length > 0)
     throw new InputError(
-      `A total needs every region's area, and ${listed(blank)} have none in any year. Fill them in, with 0 if need be.`,
+      `A total needs every region's area, and no year gives one for ${listed([...new Set(blank)])}. Add it to the table or to its --areas, as 0 for a region to leave out.`,
     );
   return rows.map((row) => areas?.[row] ?? 1);
 }

@@ -1,3 +1,4 @@
+import { groupPositions, where } from '../base/arrays.ts';
 import { InputError } from '../base/errors.ts';
 import type { Executor } from '../base/tasks.ts';
 import { counted, listed } from '../base/wording.ts';
@@ -24,7 +25,7 @@ import {
 import { selectPredictors, takeRows } from '../table/rows.ts';
 import type { Table } from '../table/table.ts';
 import { anchorFactors, areasOf, groupColumn, type KnownTotal } from './anchors.ts';
-import { type GroupTotal, totalsBy } from './group-totals.ts';
+import { checkTotalling, type GroupTotal, totalsBy } from './group-totals.ts';
 import { coverageByYear } from './intervals.ts';
 import { type Ranked, rankBy } from './ranking.ts';
 import { type Solution, solveProblem } from './solve.ts';
@@ -66,11 +67,26 @@ export interface Forecast extends Solution {
 
 export const DEFAULT_LEVEL = 0.9;
 
+/**
+ * A borrowed table has holes too, which would make it a target, and its many records would then speak for the user's
+ * few. So where most rows to forecast lie in mostly blank domains, the others' yields are the source.
+ */
+function lenders(table: Table, blanks: readonly number[]): Set<string> {
+  const isMostlyKnown = (rows: readonly number[]): boolean =>
+    2 * rows.filter((row) => Number.isNaN(table.yield[row])).length < rows.length;
+  const known = new Set([...groupPositions(table.domain)].flatMap(([name, rows]) => (isMostlyKnown(rows) ? name : [])));
+  const latest = latestOf(table, blanks);
+  return 2 * latest.filter((row) => known.has(table.domain[row])).length < latest.length ? known : new Set();
+}
+
 function poseForecast(table: Table, domains: Domains): Problem {
   const isBlank = (row: number): boolean => Number.isNaN(table.yield[row]);
   const sides = sidesOf(table, domains, isBlank);
+  const blanks = where(table.count, (row) => sides[row] === 'target' && isBlank(row));
+  const lending = domains.target || domains.source ? new Set() : lenders(table, blanks);
   const problem = pose(table, (row) => {
-    if (sides[row] === 'target') return isBlank(row) ? Role.asked : Role.record;
+    if (sides[row] === 'target' && isBlank(row)) return Role.asked;
+    if (sides[row] === 'target') return lending.has(table.domain[row]) ? Role.source : Role.record;
     return sides[row] === 'source' && !isBlank(row) ? Role.source : Role.out;
   });
   if (knownRows(problem).length === 0) {
@@ -93,7 +109,12 @@ function notesOn(problem: Problem, { model, predictions }: Solution, request: Fo
   const idle = [...new Set(request.knownTotals?.map(({ group }) => group))].filter(
     (group) => !anchored.some(({ name }) => name === group.toLowerCase()),
   );
+  const tested = model.calibration?.domains ?? [];
+  const untested = new Set(predictions.map(({ domain }) => domain).filter((domain) => !tested.includes(domain)));
   const notes = [
+    tested.length > 0 &&
+      untested.size > 0 &&
+      `The verdict rests on the records of ${listed(tested)}, and does not speak for ${listed([...untested])}.`,
     model.predictors.length > 0 &&
       unused.length > 0 &&
       `Left out of training, being blank for the rows to forecast or for all rows with yields: ${listed(unused)}.`,
@@ -120,7 +141,7 @@ export async function forecastTable(table: Table, request: ForecastRequest, exec
   refuseUnknownSettings([method], Object.keys(set));
   const plan = { method: method.name, settings: resolveSettings(method, set, request.preset), seed };
   const problem = poseForecast(table, request);
-  if (by !== undefined) textColumn(table, by, '--by');
+  if (by !== undefined) checkTotalling(by, problem);
   if (request.rankBy !== undefined) textColumn(table, request.rankBy, '--rank-by');
   const totals = knownTotals && { figures: knownTotals, column: groupColumn(table, knownTotals, by) };
   const solution = await solveProblem(problem, { plan, level: intervals ? level : undefined, totals, by }, executor);

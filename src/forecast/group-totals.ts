@@ -1,8 +1,10 @@
 // Yield and production by group. The error that a year's weather shares does not average out over regions.
 import { groupPositions } from '../base/arrays.ts';
+import { InputError } from '../base/errors.ts';
 import { studentBound, sum } from '../base/statistics.ts';
-import { type Problem, Role, textColumn } from '../evaluate/problem.ts';
-import { anchorFactors, areasOf, groupsOf, weightsIn } from './anchors.ts';
+import { listed } from '../base/wording.ts';
+import { askedRows, type Problem, Role } from '../evaluate/problem.ts';
+import { anchorFactors, areasOf, groupsOf, regionalColumn, weightsIn } from './anchors.ts';
 import { bandsFor } from './intervals.ts';
 import type { Model, Prediction } from './model.ts';
 
@@ -23,6 +25,19 @@ export interface GroupTotal {
   readonly productionUpper?: number;
 }
 
+/** Refuses, before any fitting, a total that would silently lack a region. */
+export function checkTotalling(column: string, problem: Problem): void {
+  const { table } = problem;
+  const groups = regionalColumn(table, column, '--by');
+  const asked = askedRows(problem);
+  const homeless = new Set(asked.filter((row) => !groups[row]).map((row) => table.region[row]));
+  if (homeless.size > 0 && groups.some(Boolean))
+    throw new InputError(
+      `--by needs every region's ${column}, and no year gives one for ${listed([...homeless])}. Fill it in.`,
+    );
+  weightsIn(table, areasOf(problem), asked);
+}
+
 /** For every group and year with a prediction in it. Measured rows count with their own yield and no error. */
 export function totalsBy(
   column: string,
@@ -32,7 +47,7 @@ export function totalsBy(
 ): GroupTotal[] {
   const { table, roles } = problem;
   const { calibration, anchors } = model;
-  const groups = textColumn(table, column, '--by');
+  const groups = regionalColumn(table, column, '--by');
   const areas = areasOf(problem);
   const values = table.yield.slice();
   for (const { row, predicted } of predictions) values[row] = predicted;

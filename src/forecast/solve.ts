@@ -4,12 +4,12 @@ import type { Executor } from '../base/tasks.ts';
 import { bestDesign, type Design, rehearsalDesign } from '../evaluate/designs.ts';
 import { fitTuned } from '../evaluate/hindcast.ts';
 import { type Plan, withUsablePredictors } from '../evaluate/plan.ts';
-import { askedRows, knownRows, type Problem, Role, rowsIn, textColumn } from '../evaluate/problem.ts';
+import { askedRows, knownRows, type Problem, Role, rowsIn } from '../evaluate/problem.ts';
 import type { Diagnostics } from '../methods/method.ts';
 import { findMethod } from '../methods/registry.ts';
 import { type ModelNode, predictNode } from '../model/node.ts';
 import { regionKeys, selectPredictors, takeRows } from '../table/rows.ts';
-import { type Anchors, fitAnchors } from './anchors.ts';
+import { type Anchors, fitAnchors, regionalColumn } from './anchors.ts';
 import { calibrate } from './intervals.ts';
 import { applyModel, type Model, type Prediction } from './model.ts';
 import { describeFamiliar } from './novelty.ts';
@@ -84,7 +84,7 @@ export async function solveProblem(
     calibration:
       level === undefined
         ? null
-        : calibrate(problem, hindcasts, level, by === undefined ? undefined : textColumn(table, by, '--by')),
+        : calibrate(problem, hindcasts, level, by === undefined ? undefined : regionalColumn(table, by, '--by')),
     anchors,
   };
   const pseudoLabels = new Map(

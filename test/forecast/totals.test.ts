@@ -71,6 +71,26 @@ it('totals by group, weighted by area, with an interval that shared weather keep
   expect(totals[0].upper - totals[0].lower).toBeGreaterThan(0.7 * (own[0].upper - own[0].lower));
 });
 
+it("takes a row's group from its region's other years, and refuses a region that has none", async () => {
+  const blanked = (isBlank) => ({
+    ...hidden(base, 1),
+    carried: [{ name: 'state', values: base.carried[0].values.map((state, row) => (isBlank(row) ? '' : state)) }],
+  });
+  const { totals } = await run(
+    blanked((row) => base.year[row] === 2021),
+    'mean',
+    { by: 'state' },
+  );
+  expect(totals.map(({ group }) => group)).toEqual(['t0', 't1']);
+  await expect(
+    run(
+      blanked((row) => base.region[row] === 't3'),
+      'mean',
+      { by: 'state' },
+    ),
+  ).rejects.toThrow(/one for t3/);
+});
+
 it('ranks varieties net of the trials that they were grown in', async () => {
   const plot = (domain, variety, harvest) => ({ domain, x: [0], yield: harvest, text: { variety } });
   const rows = [

@@ -107,6 +107,14 @@ describe('the verdict', () => {
     expect(verdict.headline).toMatch(/cannot be known without local yields/);
   });
 
+  it("speaks of the user's domain, though the borrowed table has holes too", async () => {
+    const truth = easyTable();
+    const mixed = withYields(truth, (value, row) => (truth.domain[row] === 'source' && row % 20 ? value : Number.NaN));
+    const { verdict, predictions } = await tested(mixed, 'forest', { target: undefined });
+    expect(verdict.outcome).toBe('unknown');
+    expect(predictions[0].domain).toBe('source');
+  });
+
   it("cross-validates one season's records against their own mean", async () => {
     const all = easyTable(50);
     const table = takeTable(
