@@ -92,12 +92,8 @@ async function emptySums(cells: Cells, { earlier }: Measurement, store: PixelSto
   return sums;
 }
 
-function measure(
-  { starts, weights }: Cells,
-  measurement: Measurement,
-  store: PixelStore,
-  sums: Float64Array,
-): Measured {
+function measure(cells: Cells, measurement: Measurement, store: PixelStore, sums: Float64Array): Measured {
+  const { starts, weights } = cells;
   const { recipe, also } = measurement;
   const [own, ...earlier] = [recipe, ...measurement.earlier].map((tile) => recipeValues(tile, store));
   const zones = starts.length - 1;
@@ -135,11 +131,13 @@ export async function measurePiece(piece: Piece, open: Opener, { progress }: Tas
   const store = pixelStore(cells, open);
   const blanks = new Map<string, Float64Array>();
   const results: Measured[] = [];
-  for (const measurement of piece.measurements) {
+  const planes = piece.measurements.map(({ recipe, earlier }) => [recipe, ...earlier].flatMap(planesOf));
+  const lastUse = new Map(planes.flatMap((own, at) => own.map(({ storage }) => [storage, at] as const)));
+  for (const [at, measurement] of piece.measurements.entries()) {
     const key = measurement.earlier.map((tile) => gridKey(tile.grid)).join();
     const blank = blanks.get(key) ?? (await emptySums(cells, measurement, store));
     blanks.set(key, blank);
-    await store.load([measurement.recipe, ...measurement.earlier].flatMap(planesOf));
+    await store.load(planes[at], (storage) => (lastUse.get(storage) as number) < at);
     results.push(measure(cells, measurement, store, blank.slice()));
     progress(results.length / piece.measurements.length);
   }

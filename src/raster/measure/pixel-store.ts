@@ -12,14 +12,16 @@ export interface Pixels {
   readonly sample: number;
 }
 
+type IsDone = (storage: Storage) => boolean;
+
 export interface PixelStore {
   places(grid: Grid): Promise<Places>;
-  /** Makes these planes available. */
-  load(planes: readonly Plane[]): Promise<void>;
+  /** Makes these planes available, in the memory of those that are done with. */
+  load(planes: readonly Plane[], isDone: IsDone): Promise<void>;
   pixels(plane: Plane): Pixels;
 }
 
-/** Layers are kept up to this many bytes, since the next variable of the same date mostly needs them again. */
+/** Layers are kept up to this many bytes, for the later variables that need them again. */
 const KEPT_BYTES = 24e6;
 /** How many grids' indices are kept. Each drone flight has a grid of its own. */
 const KEPT_GRIDS = 8;
@@ -41,12 +43,11 @@ export function pixelStore(cells: Cells, open: Opener): PixelStore {
   const places = (grid: Grid): Promise<Places> => remember(placed, gridKey(grid), () => placesIn(cells, grid));
 
   /** Memory for a layer, taken from one that is done with where it fits: fresh pages are slow. */
-  function allocate(bytes: number, needed: ReadonlySet<Storage>): ArrayBuffer {
+  function allocate(bytes: number, needed: ReadonlySet<Storage>, isDone: IsDone): ArrayBuffer {
     let held = bytes;
     for (const { data } of loaded.values()) held += data.byteLength;
     for (const [storage, { data }] of loaded) {
-      if (held <= KEPT_BYTES) break;
-      if (needed.has(storage)) continue;
+      if (needed.has(storage) || (held <= KEPT_BYTES && !isDone(storage))) continue;
       loaded.delete(storage);
       if (data.byteLength === bytes) return data.buffer;
       held -= data.byteLength;
@@ -54,14 +55,14 @@ export function pixelStore(cells: Cells, open: Opener): PixelStore {
     return new ArrayBuffer(bytes);
   }
 
-  async function read(storage: Storage, needed: ReadonlySet<Storage>): Promise<void> {
+  async function read(storage: Storage, needed: ReadonlySet<Storage>, isDone: IsDone): Promise<void> {
     const { grid, blockWidth, blockHeight, samples, type } = storage;
     const at = await places(grid);
     const key = `${blockWidth} ${blockHeight} ${gridKey(grid)}`;
     const { blocks, index } = remember(indexed, key, () => blockIndex(at, cells.areas.length, storage));
     const size = blockWidth * blockHeight * samples;
     const data = new SAMPLE_ARRAYS[type](
-      allocate(blocks.length * size * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT, needed),
+      allocate(blocks.length * size * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT, needed, isDone),
     );
     const slots = blocks.map((_, slot) => slot).sort((one, other) => blocks[one] - blocks[other]);
     const inOrder = slots.map((slot) => blocks[slot]);
@@ -76,9 +77,9 @@ export function pixelStore(cells: Cells, open: Opener): PixelStore {
 
   return {
     places,
-    async load(planes: readonly Plane[]): Promise<void> {
+    async load(planes: readonly Plane[], isDone: IsDone): Promise<void> {
       const needed = new Set(planes.map((plane) => plane.storage));
-      for (const storage of needed) if (!loaded.has(storage)) await read(storage, needed);
+      for (const storage of needed) if (!loaded.has(storage)) await read(storage, needed, isDone);
     },
     pixels({ storage, sample }: Plane): Pixels {
       const { data, index } = loaded.get(storage) as Pixels;
