@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { rasteriser } from '../../src/raster/coverage.ts';
+import { cellsOf, windowIndex } from '../../src/raster/measure/cells.ts';
 import { shrinkZones } from '../../src/raster/zones/buffer.ts';
 import { windRings } from '../../src/raster/zones/rings.ts';
 import { expectClose } from './close.ts';
@@ -95,6 +96,21 @@ test('centre coverage takes the pixels whose centre is inside', () => {
     );
   });
   fc.assert(property, { seed: 2, numRuns: 200 });
+});
+
+test.each(['exact', 'centre'] as const)("the cells of several zones carry each one's %s coverage", (pixels) => {
+  const cover = rasteriser(pixels);
+  const property = fc.property(fc.array(fc.oneof(stars, rectangles), { minLength: 1, maxLength: 4 }), (zones) => {
+    const outlines = zones.map((rings) => ({ rings: windRings([polygonOf(rings)]), box: WINDOW }));
+    const cells = cellsOf({ window: WINDOW, outlines, pixels } as never);
+    const index = windowIndex(cells);
+    outlines.forEach(({ rings }, zone) => {
+      const weights = PIXELS.map(() => 0);
+      for (let at = cells.starts[zone]; at < cells.starts[zone + 1]; at++) weights[index[at]] += cells.weights[at];
+      expectClose(weights, [...cover(rings, WINDOW)]);
+    });
+  });
+  fc.assert(property, { seed: 5, numRuns: 150 });
 });
 
 test('an inward buffer keeps just the points that lie deeper than it', async () => {

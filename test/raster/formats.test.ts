@@ -1,6 +1,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { unpackLzw } from '../../src/raster/formats/lzw.ts';
 import { zoneFeatures } from '../../src/raster/zones/geojson.ts';
 import { readZones } from '../../src/raster/zones/read-zones.ts';
 import { scratch } from '../support/cli.ts';
@@ -57,6 +58,17 @@ describe('rasters', () => {
     ['no pixels', () => ZONES, /not a GeoTIFF/],
   ])('a raster with %s is refused', async (_, raster, message) => {
     await expect(run([raster()], ZONES, { id: 'code' })).rejects.toThrow(message);
+  });
+
+  test('LZW gives the example of the TIFF specification, with or without its end code', () => {
+    const packed = (codes: number[]) => {
+      const bits = codes.map((code) => code.toString(2).padStart(9, '0')).join('');
+      return Uint8Array.from(bits.match(/.{1,8}/g) ?? [], (byte) => Number.parseInt(byte.padEnd(8, '0'), 2));
+    };
+    const codes = [256, 7, 258, 8, 8, 258, 6, 6];
+    for (const all of [codes, [...codes, 257]])
+      expect([...unpackLzw(packed(all), 20)]).toEqual([7, 7, 7, 8, 8, 7, 7, 6, 6]);
+    expect(() => unpackLzw(packed([256, 7, 259]), 20)).toThrow(/unknown LZW code/);
   });
 
   test('the Greek datum is shifted, although its ellipsoid is modern', async () => {

@@ -92,6 +92,16 @@ describe('crop masks', () => {
     await expect(run([coarse('20200701')], field(), { mask: masks, crop: 'rice' })).rejects.toThrow(/none of the crop/);
   });
 
+  test('tiles of a mask that overlap count once', async () => {
+    const tile = (name: string, left: number) =>
+      tiff(name, 1, { size: 30, width: 3, height: 3, at: [left, 0], type: Uint8Array });
+    const { column, steps } = await run([coarse('20200701')], field(), {
+      mask: [tile('a.tif', 0), tile('b.tif', 30)],
+      crop: '1',
+    });
+    expectClose([...column(), steps[0].cropArea?.[0] ?? 0], [12.5, 12 * 0.09], 0.001);
+  });
+
   test("winter wheat takes next year's mask in the autumn, with its double crop", async () => {
     const masks = [mask(2020, leftRight(24, 1, 3)), mask(2021, leftRight(1, 26, 3))];
     expectClose(

@@ -184,6 +184,21 @@ describeReal('extract on real rasters', () => {
     }
   });
 
+  test("counties' main ecoregions are those of GeoPandas's overlay", async () => {
+    const { table } = await command([geo('nc-overlap/eco_l3_clip.gpkg')], {
+      zones: geo('us-counties.geojson'),
+      classField: 'US_L3NAME',
+    });
+    const split = table.filter(({ domain, domain_share }) => domain !== '' && Number(domain_share) < 0.7);
+    expect(
+      Object.fromEntries(split.map(({ region, domain, domain_share }) => [region, [domain, Number(domain_share)]])),
+    ).toEqual({
+      24023: ['Ridge and Valley', expect.closeTo(0.5105, 3)],
+      42001: ['Northern Piedmont', expect.closeTo(0.6898, 3)],
+      51059: ['Northern Piedmont', expect.closeTo(0.6675, 3)],
+    });
+  });
+
   test("Daymet's monthly grid agrees with its own daily series for one pixel", async () => {
     const lines = readFileSync(geo('daymet/daymet_-86.0_39.6_2000_2002.csv'), 'utf8').split('\n');
     const january = lines
