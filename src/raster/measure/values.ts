@@ -1,6 +1,5 @@
 import { InputError } from '../../base/errors.ts';
 import type { Packing } from '../layer.ts';
-import type { LinearForm } from '../products/indices.ts';
 import type { PixelStore, Pixels } from './pixel-store.ts';
 import { type Band, type Formula, type QualityFilter, type Recipe, SUM } from './recipe.ts';
 
@@ -108,26 +107,47 @@ function bandValues(band: Band, store: PixelStore): Values {
 // Each is filled and used up within one synchronous call, so all formulas can share them.
 const [term, divisor, canopy] = [0, 1, 2].map(() => new Float64Array(BATCH));
 
+/** Adds a band's terms to both sides of a ratio. `factors` holds its factor above the line, then below. */
+function addTerms(
+  band: Float64Array,
+  factors: Float64Array,
+  above: Float64Array,
+  below: Float64Array,
+  count: number,
+): void {
+  const up = factors[0];
+  const down = factors[1];
+  for (let at = 0; at < count; at++) {
+    const value = band[at];
+    above[at] += up * value;
+    below[at] += down * value;
+  }
+}
+
+function divide(above: Float64Array, below: Float64Array, valid: Float64Array, count: number): void {
+  const low = valid[0];
+  const high = valid[1];
+  for (let at = 0; at < count; at++) {
+    const ratio = above[at] / below[at];
+    above[at] = ratio;
+    if (!(ratio >= low && ratio <= high)) above[at] = Number.NaN;
+  }
+}
+
 function formulaValues({ bands, index }: Formula, store: PixelStore): Values {
-  const inputs = Object.entries(bands).map(([name, band]) => ({ name, values: bandValues(band, store) }));
-  if (!index) return inputs[0].values;
-  const [low, high] = index.valid;
-  const factor = (form: LinearForm, name: string): number => form.terms[name] ?? 0;
+  const inputs = Object.values(bands).map((band) => bandValues(band, store));
+  if (!index) return inputs[0];
+  const { above, below } = index;
+  const factors = Object.keys(bands).map((name) => Float64Array.of(above.terms[name] ?? 0, below.terms[name] ?? 0));
+  const valid = Float64Array.from(index.valid);
   return (from, to, out) => {
-    out.fill(index.above.constant ?? 0, 0, to - from);
-    divisor.fill(index.below.constant ?? 0, 0, to - from);
-    for (const { name, values } of inputs) {
-      const [above, below] = [factor(index.above, name), factor(index.below, name)];
-      values(from, to, term);
-      for (let at = 0; at < to - from; at++) {
-        out[at] += above * term[at];
-        divisor[at] += below * term[at];
-      }
+    out.fill(above.constant ?? 0, 0, to - from);
+    divisor.fill(below.constant ?? 0, 0, to - from);
+    for (let input = 0; input < inputs.length; input++) {
+      inputs[input](from, to, term);
+      addTerms(term, factors[input], out, divisor, to - from);
     }
-    for (let at = 0; at < to - from; at++) {
-      const ratio = out[at] / divisor[at];
-      out[at] = ratio >= low && ratio <= high ? ratio : Number.NaN;
-    }
+    divide(out, divisor, valid, to - from);
   };
 }
 

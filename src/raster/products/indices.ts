@@ -1,5 +1,5 @@
 /** Σ coefficient × band, plus `constant`. */
-export interface LinearForm {
+interface LinearForm {
   readonly terms: Readonly<Record<string, number>>;
   readonly constant?: number;
 }
