@@ -10,7 +10,7 @@ import { decimal, percent, span } from './page/numbers.ts';
 import { pageText } from './page/page.ts';
 import { domainsOf, type Scene, type Setting, sceneOf, subjectOf } from './scene.ts';
 import { densityScatters, errorMaps } from './sections/accuracy.ts';
-import { type Comparison, comparisonSection } from './sections/comparison.ts';
+import { type Comparison, comparisonSection, knownText } from './sections/comparison.ts';
 import { domainsSection } from './sections/domains.ts';
 import { predictionsSection } from './sections/predictions.ts';
 import { readingSection } from './sections/reading.ts';
@@ -63,7 +63,7 @@ function leadOf({ measure }: Scene, { standing, metrics, request }: Comparison, 
       { value: decimal(tested), unit: '', label: 'Rows tested' },
     ],
     details: [
-      `These scores are with ${percent(best.share)} of the target's yields known.`,
+      `These scores are with ${knownText(request, best.share)}.`,
       second !== undefined &&
         second !== baseline &&
         `The next best, ${second.method}, had an RMSE of ${against(second)}`,

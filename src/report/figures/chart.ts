@@ -53,7 +53,7 @@ export function rowsLayout(names: readonly string[], rowHeight: number = 20): Pl
     height: 46 + rowHeight * names.length,
     marginTop: 6,
     marginRight: 40,
-    marginLeft: 10 + Math.max(...labels.map(textWidth)),
+    marginLeft: 14 + Math.max(...labels.map(textWidth)),
     y: {
       type: 'band',
       domain: [...names.keys()],

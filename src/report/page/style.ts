@@ -21,6 +21,7 @@ h1 { margin-top: 24px; text-wrap: balance; font: 700 38px/1.12 var(--serif); let
 .verdict > p { margin-top: 8px; font: 22px/1.32 var(--serif); }
 .verdict dl { display: flex; gap: 16px; margin-top: 20px; padding: 14px 0; border-block: 1px solid var(--rule); }
 .verdict dl div { flex: 1; display: flex; flex-direction: column-reverse; justify-content: flex-end; }
+.verdict dl div:first-child { flex: 1.3; } .verdict dl div:last-child { flex: .8; }
 dt { color: var(--soft); font-size: 12.5px; line-height: 1.3; }
 dd { color: var(--accent); font-size: 28px; font-weight: 700; line-height: 1.25; letter-spacing: -.02em; overflow-wrap: normal; }
 dd small { font-size: 13px; font-weight: 400; letter-spacing: 0; }

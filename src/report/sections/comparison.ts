@@ -16,6 +16,10 @@ export interface Comparison extends StudyScores {
   colourOf(method: string): string;
 }
 
+export function knownText({ testYears }: StudyRequest, share: number): string {
+  return `${percent(share)} of the target's ${testYears ? 'earlier ' : ''}yields known`;
+}
+
 /** A line for each method, through the means of a field. Colours can repeat, so the later methods are dashed. */
 function linesOf(
   { standing, colourOf }: Comparison,
@@ -49,7 +53,7 @@ function scoreTables(
       scene,
       {
         id: at === 0 ? 'methods' : `methods-${at}`,
-        title: `Scores with ${percent(share)} of the target's yields known`,
+        title: `Scores with ${knownText(request, share)}`,
         note: (request.repeats ?? 1) > 1 && `Means of ${request.repeats} repeats.`,
       },
       methods[0].flatMap(({ split }) => split ?? []),
@@ -111,7 +115,7 @@ export function comparisonSection(scene: Scene, comparison: Comparison): Section
   const years = main.every(({ year }) => year !== undefined)
     ? distinctSorted(main.map(({ year }) => year as number))
     : [];
-  const known = `With ${percent(standing[0].share)} of the target's yields known`;
+  const known = `With ${knownText(request, standing[0].share)}`;
   const level = request.level ?? DEFAULT_LEVEL;
   const y = { label: measure.axis('RMSE'), nice: true };
   const barsOf = (field: 'rmse' | 'coverage', scale: number) =>
