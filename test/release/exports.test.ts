@@ -5,11 +5,12 @@ import { ROOT } from './source-files.ts';
 
 function exportedNames() {
   const entry = join(ROOT, 'src/index.ts');
-  const program = ts.createProgram([entry], { module: ts.ModuleKind.NodeNext, noLib: true, types: [] });
-  return program
-    .getTypeChecker()
-    .getExportsOfModule(program.getTypeChecker().getSymbolAtLocation(program.getSourceFile(entry)))
-    .map(({ name }) => name);
+  const options = { module: ts.ModuleKind.NodeNext, noLib: true, types: [] };
+  // Names need no package's types, which take seconds to read.
+  const fileExists = (path) => !path.includes('node_modules') && ts.sys.fileExists(path);
+  const program = ts.createProgram([entry], options, { ...ts.createCompilerHost(options), fileExists });
+  const checker = program.getTypeChecker();
+  return checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry))).map(({ name }) => name);
 }
 
 // Removing or renaming a line breaks users' programs. After a deliberate change: npx vitest run test/release -u

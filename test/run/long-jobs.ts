@@ -22,7 +22,7 @@ const ZONES = { long: [0.1, 0.1, 7.9, 0.9], short: [2.2, 0.2, 3.3, 0.3] };
 export const JOBS = {
   async evaluate() {
     const cwd = awkwardFolder();
-    await cli(['demo', '--method', 'mean', '--out', 'demo'], { cwd });
+    await cli(['demo', '--method', 'mean', '--no-report', '--out', 'demo'], { cwd });
     const options = '--target target --test-years 2019-2021 --methods forest,trend --set trees=10 --repeats 2';
     return { cwd, args: ['evaluate', 'demo/table.csv', ...options.split(' '), '--out', 'out'] };
   },

@@ -12,7 +12,7 @@ test('boundaries alone lead through fetch and table to a forecast', async () => 
     `fetch nass --crop corn --years 2015-2020 --base-url ${nass.url}/api --cache cache --out corn.csv`,
     `fetch power --zones zones.geojson --years 2015-2021 --base-url ${power.url} --cache cache --out weather.csv`,
     'table --yields corn.csv --areas corn.csv --predictors weather.csv --season 05-01:08-31 --out table.csv',
-    'forecast table.csv --method trend --out forecast',
+    'forecast table.csv --method trend --no-report --out forecast',
   ]) {
     const { status, stderr } = await cli(line.split(' '), { cwd, env: { NASS_API_KEY: NASS_KEY } });
     expect(status, stderr).toBe(0);
