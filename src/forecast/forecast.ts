@@ -151,7 +151,8 @@ export async function forecastTable(table: Table, request: ForecastRequest, exec
     hindcasts: [hindcast],
   } = solution;
   const factors = model.anchors && anchorFactors(model.anchors, table);
-  const anchored = latestOf(table, askedRows(problem)).every((row) => factors?.[row].exact);
+  const latest = latestOf(table, askedRows(problem));
+  const anchored = latest.every((row) => factors?.[row].exact);
   const used = selectPredictors(
     takeRows(table, rowsIn(problem, Role.source, Role.record, Role.asked)),
     model.predictors,
@@ -159,7 +160,7 @@ export async function forecastTable(table: Table, request: ForecastRequest, exec
   return {
     ...solution,
     problem,
-    verdict: intervals ? (hindcast ? judge(table, hindcast, method.name, anchored) : NO_TEST) : undefined,
+    verdict: intervals ? (hindcast ? judge(table, hindcast, method.name, latest, anchored) : NO_TEST) : undefined,
     coverage: hindcast ? coverageByYear(table, hindcast, level) : [],
     totals: by === undefined ? undefined : totalsBy(by, problem, model, predictions),
     ranking: request.rankBy === undefined ? undefined : rankBy(request.rankBy, problem, predictions),

@@ -87,7 +87,14 @@ function describeTest(table: Table, { basis, forward, rows }: Hindcast, years: r
     : `cross-validation of the target's ${records}`;
 }
 
-export function judge(table: Table, hindcast: Hindcast, method: string, anchored: boolean): Verdict {
+/** `latest` are the latest rows to be forecast; `anchored` says that they have a known total. */
+export function judge(
+  table: Table,
+  hindcast: Hindcast,
+  method: string,
+  latest: readonly number[],
+  anchored: boolean,
+): Verdict {
   const { basis, forward, rows, actual, remoteness } = hindcast;
   const predicted = hindcast.predicted;
   const years = distinctSorted(pick(table.year, rows));
@@ -148,8 +155,13 @@ export function judge(table: Table, hindcast: Hindcast, method: string, anchored
       years.length < 10 &&
       `The intervals rest on ${counted(years.length, 'year')}, so their level is approximate.`,
   ];
+  const trials = trialKeys(table);
+  const tested = new Set(rows.map((row) => trials[row]));
+  const isNewSeason =
+    !forward && !anchored && 2 * latest.filter((row) => tested.has(trials[row])).length < latest.length;
+  const caveat = isNewSeason ? ' in a season or trial that has records, and a larger one in any other' : '';
   const headline = local
-    ? `The model ${comparison}${result === 'loses' ? `: prefer --method ${best.method}` : ''}. Expect an error of about ${amount(expectedError)}${percent}.`
+    ? `The model ${comparison}${result === 'loses' ? `: prefer --method ${best.method}` : ''}. Expect an error of about ${amount(expectedError)}${percent}${caveat}.`
     : `Whether borrowing works here cannot be known without local yields. Elsewhere the model ${comparison}; expect an error of at least about ${amount(expectedError)}${percent}.`;
   return {
     outcome: local ? result : 'unknown',

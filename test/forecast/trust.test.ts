@@ -124,6 +124,9 @@ describe('the verdict', () => {
     const fields = withYields(table, (value, row) => (row >= table.count - 10 ? Number.NaN : value));
     const { verdict } = await tested(fields, 'auto');
     expect(verdict.details[0]).toMatch(/cross-validation of the target's 40 records/);
+    expect(verdict.headline).not.toMatch(/a larger one/);
+    const later = { ...fields, year: fields.year.map((year, row) => (row >= table.count - 10 ? 2022 : year)) };
+    expect((await tested(later)).verdict.headline).toMatch(/a larger one in any other/);
     expect(verdict.baselines.map(({ method }) => method)).toEqual(['mean']);
     expect(verdict.outcome).toBe('beats');
   });

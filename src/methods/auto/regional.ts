@@ -35,7 +35,9 @@ const FEWEST_ROWS_FOR_A_NETWORK = 200;
 function situationOf({ target, unlabelled }: Training): { situation: Situation; choice: string } {
   if (target.count === 0)
     return { situation: 'none', choice: 'Situation: no yields in the target, so all is borrowed.' };
-  const regions = new Set([...regionKeys(target), ...regionKeys(unlabelled)]).size;
+  const recorded = new Set(target.domain);
+  const others = regionKeys(unlabelled).filter((_, row) => recorded.has(unlabelled.domain[row]));
+  const regions = new Set([...regionKeys(target), ...others]).size;
   const records = `${counted(target.count, 'record')} for ${counted(regions, 'region')}`;
   return target.count >= FULL_HISTORY * regions
     ? { situation: 'full', choice: `Situation: a full local history (${records}).` }
