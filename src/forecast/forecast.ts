@@ -1,5 +1,6 @@
 import { groupPositions, where } from '../base/arrays.ts';
 import { InputError } from '../base/errors.ts';
+import { rootMeanSquare } from '../base/statistics.ts';
 import type { Executor } from '../base/tasks.ts';
 import { counted, listed } from '../base/wording.ts';
 import {
@@ -26,7 +27,7 @@ import { selectPredictors, takeRows } from '../table/rows.ts';
 import type { Table } from '../table/table.ts';
 import { anchorFactors, areasOf, groupColumn, type KnownTotal } from './anchors.ts';
 import { checkTotalling, type GroupTotal, totalsBy } from './group-totals.ts';
-import { coverageByYear } from './intervals.ts';
+import { bandsFor, coverageByYear } from './intervals.ts';
 import { type Ranked, rankBy } from './ranking.ts';
 import { type Solution, solveProblem } from './solve.ts';
 import { judge, NO_TEST, type Verdict } from './verdict.ts';
@@ -153,6 +154,8 @@ export async function forecastTable(table: Table, request: ForecastRequest, exec
   const factors = model.anchors && anchorFactors(model.anchors, table);
   const latest = latestOf(table, askedRows(problem));
   const anchored = latest.every((row) => factors?.[row].exact);
+  const bands = model.calibration ? bandsFor(model.calibration, takeRows(table, latest)) : [];
+  const error = rootMeanSquare(bands.map(({ shared, own }) => Math.hypot(shared, own)));
   const used = selectPredictors(
     takeRows(table, rowsIn(problem, Role.source, Role.record, Role.asked)),
     model.predictors,
@@ -160,7 +163,11 @@ export async function forecastTable(table: Table, request: ForecastRequest, exec
   return {
     ...solution,
     problem,
-    verdict: intervals ? (hindcast ? judge(table, hindcast, method.name, latest, anchored) : NO_TEST) : undefined,
+    verdict: intervals
+      ? hindcast
+        ? judge(table, hindcast, method.name, { rows: latest, anchored, error })
+        : NO_TEST
+      : undefined,
     coverage: hindcast ? coverageByYear(table, hindcast, level) : [],
     totals: by === undefined ? undefined : totalsBy(by, problem, model, predictions),
     ranking: request.rankBy === undefined ? undefined : rankBy(request.rankBy, problem, predictions),

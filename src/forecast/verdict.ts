@@ -87,14 +87,17 @@ function describeTest(table: Table, { basis, forward, rows }: Hindcast, years: r
     : `cross-validation of the target's ${records}`;
 }
 
-/** `latest` are the latest rows to be forecast; `anchored` says that they have a known total. */
-export function judge(
-  table: Table,
-  hindcast: Hindcast,
-  method: string,
-  latest: readonly number[],
-  anchored: boolean,
-): Verdict {
+/** What the verdict is about: the latest rows to be forecast. */
+export interface Outlook {
+  readonly rows: readonly number[];
+  /** Whether they have a known total. */
+  readonly anchored: boolean;
+  /** The RMSE that their intervals allow for, which counts a year's shock where the test could not see one. */
+  readonly error: number;
+}
+
+export function judge(table: Table, hindcast: Hindcast, method: string, outlook: Outlook): Verdict {
+  const { anchored } = outlook;
   const { basis, forward, rows, actual, remoteness } = hindcast;
   const predicted = hindcast.predicted;
   const years = distinctSorted(pick(table.year, rows));
@@ -125,8 +128,13 @@ export function judge(
     unclear: `is ahead of ${rival}, but not clearly`,
     loses: `does not beat ${rival}`,
   }[result];
-  const expectedError =
+  const trials = trialKeys(table);
+  const tested = new Set(rows.map((row) => trials[row]));
+  const isNewSeason =
+    !forward && !anchored && 2 * outlook.rows.filter((row) => tested.has(trials[row])).length < outlook.rows.length;
+  const testedError =
     remoteness * (anchored && hindcast.anchored ? rootMeanSquare(difference(hindcast.anchored, actual)) : rmse);
+  const expectedError = isNewSeason ? Math.max(testedError, outlook.error) : testedError;
   const percent = mean(actual) > 0 ? ` (${Math.round((100 * expectedError) / mean(actual))}% of the mean yield)` : '';
   const [placeSkill, yearSkill] = [
     placeSkillOf(table, rows, predicted, actual),
@@ -148,6 +156,8 @@ export function judge(
       'The error is as large as the differences between places in a year, so R² within a year is likely to be negative.',
     remoteness > 1.05 &&
       `The target is ${remoteness.toFixed(1)} times as unlike the source as the tested regions were, and the expected error is raised to match.`,
+    expectedError > 1.05 * testedError &&
+      'The forecast is for a season or trial that the test did not see, so the expected error adds the shock of one.',
     anchored && "The expected error counts on the year's known total; the comparison above does not.",
     !local &&
       'An offset that the whole target shares cannot be seen without its yields. A few local records, or a known total, would show it.',
@@ -155,14 +165,9 @@ export function judge(
       years.length < 10 &&
       `The intervals rest on ${counted(years.length, 'year')}, so their level is approximate.`,
   ];
-  const trials = trialKeys(table);
-  const tested = new Set(rows.map((row) => trials[row]));
-  const isNewSeason =
-    !forward && !anchored && 2 * latest.filter((row) => tested.has(trials[row])).length < latest.length;
-  const caveat = isNewSeason ? ' in a season or trial that has records, and a larger one in any other' : '';
   const headline = local
-    ? `The model ${comparison}${result === 'loses' ? `: prefer --method ${best.method}` : ''}. Expect an error of about ${amount(expectedError)}${percent}${caveat}.`
-    : `Whether borrowing works here cannot be known without local yields. Elsewhere the model ${comparison}; expect an error of at least about ${amount(expectedError)}${percent}.`;
+    ? `The model ${comparison}${result === 'loses' ? `: prefer --method ${best.method}` : ''}. Expect an error of about ${amount(expectedError)}${percent}.`
+    : `Whether borrowing works here cannot be known without local yields. Elsewhere the model ${comparison}; expect an error of about ${amount(expectedError)}${percent}, or more if the target has an offset of its own.`;
   return {
     outcome: local ? result : 'unknown',
     headline,

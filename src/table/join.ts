@@ -65,6 +65,25 @@ function copyColumns(row: JoinedRow, from: Records, at: number): void {
   for (const [name, texts] of from.carried) if (!row.carried.get(name)) row.carried.set(name, texts[at]);
 }
 
+/** The text columns that never change within a region, such as its state, with each region's value. */
+function lastingText(sources: readonly Records[]): [name: string, values: Map<string, string>][] {
+  const names = [...new Set(sources.flatMap(({ carried }) => [...carried.keys()]))];
+  return names.flatMap((name): ReturnType<typeof lastingText> => {
+    const values = new Map<string, string>();
+    let repeats = 0;
+    for (const { region, carried } of sources) {
+      for (const [at, text] of (carried.get(name) ?? []).entries()) {
+        if (text === '') continue;
+        const earlier = values.get(region[at]);
+        if (earlier !== undefined && earlier !== text) return [];
+        if (earlier === undefined) values.set(region[at], text);
+        else repeats++;
+      }
+    }
+    return repeats >= values.size ? [[name, values]] : [];
+  });
+}
+
 /** Joins everything on region and year. There is a row wherever there are predictors, with a yield or without. */
 export function join({ yields, predictors, regions, areas, seasons, today, byTrial, fileOf }: JoinInputs): Joined {
   const rows = new Map<string, JoinedRow>();
@@ -131,6 +150,10 @@ export function join({ yields, predictors, regions, areas, seasons, today, byTri
     }
   }
 
+  for (const [name, values] of byTrial ? [] : lastingText(yields)) {
+    for (const { region, carried } of rows.values())
+      if (!carried.get(name)) carried.set(name, values.get(region) ?? '');
+  }
   eachRegion([...regions, ...predictors], (row, from, at) => {
     if (Number.isNaN(from.year[at]) || from.year[at] === row.year) copyColumns(row, from, at);
   });

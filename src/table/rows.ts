@@ -1,6 +1,6 @@
 import { groupPositions, type Numbers, pick } from '../base/arrays.ts';
 import { buildMatrix, type Matrix, matrixRows, stackMatrices } from '../base/matrix.ts';
-import type { Rows, Table } from './table.ts';
+import type { Rows } from './table.ts';
 
 /** Rows whose yields are all known. */
 export interface Labelled extends Rows {
@@ -33,17 +33,7 @@ export function takeLabelled(rows: Labelled, positions: Numbers): Labelled {
   return { ...takeRows(rows, positions), yield: pick(rows.yield, positions) };
 }
 
-export function takeTable(table: Table, positions: Numbers): Table {
-  return {
-    ...takeLabelled(table, positions),
-    unit: table.unit,
-    area: pick(table.area, positions),
-    production: pick(table.production, positions),
-    carried: table.carried.map(({ name, values }) => ({ name, values: pickText(values, positions) })),
-  };
-}
-
-export function joinNumbers(first: Numbers, second: Numbers): Float64Array {
+function joinNumbers(first: Numbers, second: Numbers): Float64Array {
   const joined = new Float64Array(first.length + second.length);
   joined.set(first);
   joined.set(second, first.length);

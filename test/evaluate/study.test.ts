@@ -6,8 +6,7 @@ import { Role, rowsIn } from '../../src/evaluate/problem.ts';
 import { makeSplits } from '../../src/evaluate/splits.ts';
 import { runStudy } from '../../src/forecast/study.ts';
 import { scoreStudy } from '../../src/forecast/study-scores.ts';
-import { takeTable } from '../../src/table/rows.ts';
-import { easyTable, hidden, plotTable, predictedOf, run, withYields } from '../support/tables.ts';
+import { easyTable, hidden, plotTable, predictedOf, run, takeTable, withYields } from '../support/tables.ts';
 
 const [counties, plots] = [easyTable(), plotTable()];
 const study = (table, request) => runStudy(table, request, inlineExecutor());

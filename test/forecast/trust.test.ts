@@ -4,8 +4,8 @@ import { range, where } from '../../src/base/arrays.ts';
 import { random } from '../../src/base/random.ts';
 import { mean } from '../../src/base/statistics.ts';
 import { applyModel } from '../../src/forecast/model.ts';
-import { takeTable, withPredictors } from '../../src/table/rows.ts';
-import { easyTable, hidden, isDrawn, plotTable, run, withYields } from '../support/tables.ts';
+import { withPredictors } from '../../src/table/rows.ts';
+import { easyTable, hidden, isDrawn, plotTable, run, takeTable, withYields } from '../support/tables.ts';
 
 const tested = (table, method = 'forest', options = {}) => run(table, method, { intervals: true, ...options });
 const coverageOf = (predictions, truth) =>
@@ -124,9 +124,9 @@ describe('the verdict', () => {
     const fields = withYields(table, (value, row) => (row >= table.count - 10 ? Number.NaN : value));
     const { verdict } = await tested(fields, 'auto');
     expect(verdict.details[0]).toMatch(/cross-validation of the target's 40 records/);
-    expect(verdict.headline).not.toMatch(/a larger one/);
     const later = { ...fields, year: fields.year.map((year, row) => (row >= table.count - 10 ? 2022 : year)) };
-    expect((await tested(later)).verdict.headline).toMatch(/a larger one in any other/);
+    const shocked = withYields(later, (value, row) => value + (later.year[row] % 2));
+    expect((await tested(shocked, 'auto')).verdict.expectedError).toBeGreaterThan(1.5 * verdict.expectedError);
     expect(verdict.baselines.map(({ method }) => method)).toEqual(['mean']);
     expect(verdict.outcome).toBe('beats');
   });

@@ -7,10 +7,19 @@ import { applyModel } from '../../src/forecast/model.ts';
 import { runStudy } from '../../src/forecast/study.ts';
 import { METHODS, resolveSettings } from '../../src/methods/registry.ts';
 import { decodeModel, encodeModel } from '../../src/store/model-file.ts';
-import { selectPredictors, takeTable, withPredictors } from '../../src/table/rows.ts';
+import { selectPredictors, withPredictors } from '../../src/table/rows.ts';
 import { yieldUnit } from '../../src/table/units.ts';
 import { expectClose } from '../support/numbers.ts';
-import { easyTable, errorOf, hidden, predictedOf, quickSettings, run, withYields } from '../support/tables.ts';
+import {
+  easyTable,
+  errorOf,
+  hidden,
+  predictedOf,
+  quickSettings,
+  run,
+  takeTable,
+  withYields,
+} from '../support/tables.ts';
 
 const truth = easyTable();
 const table = hidden(truth, 0.5);

@@ -47,6 +47,12 @@ describe('joining', () => {
     expect(summary.predictors).toEqual(['r_1850', 'r_1950', 'r_2050']);
   });
 
+  it("carries a region's state into the years without a yield, but not its variety", async () => {
+    const book = saved(lines('region,year,yield,state,variety', '01001,2019,5,AL,Zebra', '01001,2020,6,AL,Mirakel'));
+    const { rows } = await build({ yields: [book], predictors: [ndvi(['01001'])] });
+    expect(rows.map(({ state, variety }) => `${state} ${variety}`)).toEqual(['AL Zebra', 'AL Mirakel', 'AL ']);
+  });
+
   it('follows a region into every year with its domain, coordinates and soil', async () => {
     const regions = saved(lines('fips,year,domain,lat,lon', '01001,2019,South,32.5,-86.6', '01003,2019,South,30,-87'));
     const soil = saved(lines('fips,clay', '01001,12', '19001,30'));

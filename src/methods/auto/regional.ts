@@ -4,7 +4,7 @@ import { childSeed } from '../../base/random.ts';
 import { inlineExecutor } from '../../base/tasks.ts';
 import { counted } from '../../base/wording.ts';
 import { fitBoostedTrees } from '../../learners/boosted-trees.ts';
-import { type ModelNode, sumOf, withinSteps } from '../../model/node.ts';
+import { sumOf, withinSteps } from '../../model/node.ts';
 import { fitImpute } from '../../steps/impute.ts';
 import { ANOMALY, fitNormals, NORMAL } from '../../steps/normals.ts';
 import { fitScale } from '../../steps/scale.ts';
@@ -12,7 +12,7 @@ import { FLAG, type FlagStep, fitSteps } from '../../steps/step.ts';
 import { labelledRows, type Training } from '../../steps/training.ts';
 import { fitTrend } from '../../steps/trend.ts';
 import { type Labelled, matrixOf, regionKeys } from '../../table/rows.ts';
-import { learn, networkLearner } from '../learner.ts';
+import { curvesOf, type Learnt, learn, networkLearner } from '../learner.ts';
 import type { Fitted } from '../method.ts';
 import { fitLocal } from './local.ts';
 import { type BlendJob, blend, view } from './parts.ts';
@@ -60,7 +60,7 @@ function domainFlags({ source, target }: Training): FlagStep {
   return { type: 'flag', by: 'domain', groups };
 }
 
-async function fitNetworks(all: Labelled, weights: Float64Array, seed: number): Promise<ModelNode> {
+async function fitNetworks(all: Labelled, weights: Float64Array, seed: number): Promise<Learnt> {
   const { rows, within } = view(all, NORMAL, ANOMALY, FLAG);
   const settings = {
     epochs: 12,
@@ -76,7 +76,8 @@ async function fitNetworks(all: Labelled, weights: Float64Array, seed: number): 
     lstm: undefined,
   };
   const learner = networkLearner('dnn', settings, rows.predictors);
-  return within((await learn(learner, { rows, weights, seed }, inlineExecutor())).node);
+  const learnt = await learn(learner, { rows, weights, seed }, inlineExecutor());
+  return { ...learnt, node: within(learnt.node) };
 }
 
 export async function fitRegionalBlend({ data: raw, without, seed }: BlendJob): Promise<Fitted> {
@@ -93,6 +94,10 @@ export async function fitRegionalBlend({ data: raw, without, seed }: BlendJob): 
   const { data, steps } = fitSteps(prepared.data, [!without.includes('shocks') && (() => anomalies.shocks)]);
   const rows = labelledRows(data);
   const shares = SHARES[situation];
+  const networks =
+    !without.includes('network') &&
+    rows.count >= FEWEST_ROWS_FOR_A_NETWORK &&
+    (await fitNetworks(rows, weights, childSeed(seed, 'networks')));
   const { node, choice } = await blend([
     !without.includes('split') && {
       name: "kernel models of each region's level and each year's anomaly",
@@ -108,12 +113,7 @@ export async function fitRegionalBlend({ data: raw, without, seed }: BlendJob): 
         return fitBoostedTrees(spec, matrixOf(rows), rows.yield, weights, childSeed(seed, 'trees'));
       },
     },
-    !without.includes('network') &&
-      rows.count >= FEWEST_ROWS_FOR_A_NETWORK && {
-        name: 'small dense networks',
-        weight: shares.network,
-        fit: () => fitNetworks(rows, weights, childSeed(seed, 'networks')),
-      },
+    networks && { name: 'small dense networks', weight: shares.network, fit: () => networks.node },
   ]);
   const isLocal = situation !== 'none' && !without.includes('local');
   const choices = [
@@ -123,6 +123,9 @@ export async function fitRegionalBlend({ data: raw, without, seed }: BlendJob): 
   ];
   return {
     node: withinSteps([...prepared.steps, ...steps], isLocal ? sumOf([node, fitLocal(data.target, node)]) : node),
-    diagnostics: { choices: choices.filter((line) => line !== false) },
+    diagnostics: {
+      choices: choices.filter((line) => line !== false),
+      curves: networks ? curvesOf('networks', networks) : [],
+    },
   };
 }
