@@ -2,7 +2,7 @@
 // predictors' range that measured rows leave uncovered; the row nearest to each such centre is chosen.
 import { groupPositions, leastAt, range, where } from '../base/arrays.ts';
 import { InputError } from '../base/errors.ts';
-import { buildMatrix, type Matrix, matrixRows, stackMatrices } from '../base/matrix.ts';
+import { buildMatrix, type Matrix, matrixRows } from '../base/matrix.ts';
 import { type Random, random } from '../base/random.ts';
 import { sum } from '../base/statistics.ts';
 import { counted } from '../base/wording.ts';
@@ -23,6 +23,8 @@ export interface SampleRequest {
 }
 
 const ITERATIONS = 20;
+/** Past so many measured rows in a trial, a draw of them shows where they lie as well as all do. */
+const MOST_LANDMARKS = 2000;
 /** A miscalibrated row is not worth a harvest, so no row counts as further out than this many deviations. */
 const FURTHEST = 3;
 
@@ -33,11 +35,8 @@ function squaredDistance({ width, values }: Matrix, row: number, other: ArrayLik
 }
 
 /** k-means++: each new centre is a row drawn in proportion to its squared distance from the centres so far. */
-function firstCentres(open: Matrix, measured: Matrix, count: number, draw: Random): Matrix {
-  const gaps =
-    measured.count > 0
-      ? nearest(open, measured).distance.map((gap) => gap ** 2)
-      : new Float64Array(open.count).fill(1e6);
+function firstCentres(open: Matrix, toMeasured: Float64Array, count: number, draw: Random): Matrix {
+  const gaps = toMeasured.map((gap) => Math.min(gap ** 2, 1e6));
   const rows = range(count).map(() => {
     let mark = draw.uniform() * sum(gaps);
     let row = 0;
@@ -51,10 +50,13 @@ function firstCentres(open: Matrix, measured: Matrix, count: number, draw: Rando
 
 /** Positions in `open`, those that stand for the most rows first. Measured rows are centres that do not move. */
 function cover(open: Matrix, measured: Matrix, count: number, draw: Random): number[] {
-  const centres = firstCentres(open, measured, count, draw);
+  const landmarks = matrixRows(measured, draw.shuffle(range(measured.count)).slice(0, MOST_LANDMARKS));
+  const toMeasured = nearest(open, landmarks).distance;
+  const centres = firstCentres(open, toMeasured, count, draw);
   let clusters = new Map<number, number[]>();
   for (let iteration = 0; iteration < ITERATIONS; iteration++) {
-    clusters = groupPositions(nearest(open, stackMatrices(centres, measured)).index);
+    const { index, distance } = nearest(open, centres);
+    clusters = groupPositions(index.map((centre, row) => (distance[row] <= toMeasured[row] ? centre : count)));
     for (const [centre, rows] of clusters)
       if (centre < count) centres.values.set(columnMoments(open, rows).means, centre * open.width);
   }

@@ -99,7 +99,7 @@ export const growTrees: TaskKind<Batch, GrownBatch> = {
 export async function fitForest(job: ForestJob, executor: Executor): Promise<Forest> {
   const { spec, x } = job;
   const bins = spec.extra ? undefined : binColumns(x);
-  const size = Math.max(5, Math.ceil(BATCH_WORK / (x.count * x.width)));
+  const size = Math.max(10, Math.ceil(BATCH_WORK / (x.count * x.width)));
   const all = range(spec.trees);
   const batches = range(Math.ceil(spec.trees / size)).map((at) => ({
     job,

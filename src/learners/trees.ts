@@ -103,8 +103,13 @@ export function joinTrees(trees: readonly Tree[], base: number, rate: number): T
 
 export function predictTrees(node: TreesNode, { count, width, values }: Matrix): Float64Array {
   const sums = new Float64Array(count);
-  for (const root of node.roots) {
-    for (let row = 0; row < count; row++) sums[row] += leafValue(node, root, values, row * width);
+  // A stretch of rows stays in the cache for all the trees; a large tree is worth a longer one.
+  const stretch = Math.max(128, Math.ceil(node.column.length / node.roots.length));
+  for (let first = 0; first < count; first += stretch) {
+    const end = Math.min(first + stretch, count);
+    for (const root of node.roots) {
+      for (let row = first; row < end; row++) sums[row] += leafValue(node, root, values, row * width);
+    }
   }
   return sums.map((total) => node.base + node.rate * total);
 }
