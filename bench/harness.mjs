@@ -7,6 +7,10 @@ export const ROOT = resolve(import.meta.dirname, '..');
 export const CLI = join(ROOT, 'dist/cli.js');
 export const DATA = resolve(ROOT, '../shared/data');
 
+/** BENCH_SCALE shrinks or grows the inputs. A goal holds only at the full size. */
+export const SCALE = Number(process.env.BENCH_SCALE ?? 1);
+export const goal = (limit) => (SCALE === 1 ? limit : {});
+
 /** A folder for generated inputs, kept between runs. */
 export function workFolder(name) {
   const folder = join(ROOT, 'bench/.work', name);
@@ -58,10 +62,10 @@ export async function peer(script, args, environment = 'peers') {
 /** Prints one figure beside its goal, if it has one. A missed goal fails the run. */
 export function show(label, value, unit, { atLeast, atMost } = {}) {
   const missed = value < atLeast || value > atMost;
-  const goal = atLeast ? `at least ${atLeast}` : atMost && `at most ${atMost}`;
+  const wanted = atLeast ? `at least ${atLeast}` : atMost && `at most ${atMost}`;
   const figure = value.toFixed(value >= 100 ? 0 : value >= 1 ? 2 : 3);
   console.log(
-    `  ${label.padEnd(66)} ${figure.padStart(8)} ${unit.padEnd(3)} ${goal ? `${goal}: ${missed ? 'MISSED' : 'met'}` : ''}`,
+    `  ${label.padEnd(66)} ${figure.padStart(8)} ${unit.padEnd(3)} ${wanted ? `${wanted}: ${missed ? 'MISSED' : 'met'}` : ''}`,
   );
   if (missed) process.exitCode = 1;
 }

@@ -2,12 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { simulate } from '../dist/index.js';
-import { workFolder } from './harness.mjs';
-
-export const SCALE = Number(process.env.BENCH_SCALE ?? 1);
-
-/** A goal holds only at the full size. */
-export const goal = (limit) => (SCALE === 1 ? limit : {});
+import { SCALE, workFolder } from './harness.mjs';
 
 export function writeTable(name, header, rows) {
   const file = join(workFolder('tables'), `${name}.csv`);

@@ -1,6 +1,6 @@
 // Paper B's network against Keras and PyTorch, and two-stage TrAdaBoost.R2 against the fits that ADAPT would make.
-import { oursFitting, peerSeconds, show } from '../harness.mjs';
-import { countyTable, goal } from '../tables.mjs';
+import { goal, oursFitting, peerSeconds, show } from '../harness.mjs';
+import { countyTable } from '../tables.mjs';
 
 const EPOCHS = 100;
 const ADAPT_FITS = 150;

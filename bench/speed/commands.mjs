@@ -1,7 +1,7 @@
 // The model commands at their defaults, through the command line and the library, on a table and one ten times larger.
 import { join } from 'node:path';
-import { measure, ours, peerSeconds, ROOT, show, timed, workFolder } from '../harness.mjs';
-import { countyTable, goal } from '../tables.mjs';
+import { goal, measure, ours, peerSeconds, ROOT, show, timed, workFolder } from '../harness.mjs';
+import { countyTable } from '../tables.mjs';
 
 const out = workFolder('commands');
 const bare = await timed(21, () => measure(process.execPath, ['-e', '0']));

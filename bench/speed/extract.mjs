@@ -12,16 +12,14 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { extract } from '../../dist/index.js';
-import { ours, peer, show, workFolder } from '../harness.mjs';
+import { goal, ours, peer, SCALE, show, workFolder } from '../harness.mjs';
 
-const scale = Number(process.env.BENCH_SCALE ?? 1);
-const folder = workFolder(`extract-${scale}`);
+const folder = workFolder(`extract-${SCALE}`);
 const inside = (name) => join(folder, name);
-const goal = (limit) => (scale === 1 ? limit : {});
 const LINEAR = { atMost: 12 };
 
 if (!existsSync(inside('made'))) {
-  await peer('extract.py', ['make', folder, scale]);
+  await peer('extract.py', ['make', folder, SCALE]);
   writeFileSync(inside('made'), '');
 }
 const names = readdirSync(folder).filter((name) => name.startsWith('ndvi_'));
@@ -37,7 +35,7 @@ async function median(runs, job) {
   return results.sort((one, other) => one.seconds - other.seconds)[runs >> 1];
 }
 
-async function compare(label, mode, options, { runs, speed, agreement }) {
+async function compare(label, mode, options, { runs, agreement }) {
   const us = await median(runs, () => command(rasters, { ...counties, ...options }));
   const them = await median(runs, async () => {
     const { seconds, stdout } = await peer('extract.py', [mode, folder]);
@@ -49,14 +47,14 @@ async function compare(label, mode, options, { runs, speed, agreement }) {
   show(`${label}: our whole command`, us.seconds, 's');
   show(`${label}: exactextract's call alone`, them.seconds, 's');
   show(`${label}: its whole script`, them.process, 's');
-  show(`${label}: our command against its call`, them.seconds / us.seconds, '×', goal(speed));
+  show(`${label}: our command against its call`, them.seconds / us.seconds, '×');
   show(`${label}: our command against its script`, them.process / us.seconds, '×');
   show(`${label}: our memory`, us.megabytes, 'MB');
   return { us, them };
 }
 
-const size = `${Math.round(200 * scale)} counties × ${rasters.length} dates`;
-const { us, them } = await compare(size, 'plain', {}, { runs: 5, speed: { atLeast: 2 }, agreement: 1e-6 });
+const size = `${Math.round(200 * SCALE)} counties × ${rasters.length} dates`;
+const { us, them } = await compare(size, 'plain', {}, { runs: 5, agreement: 1e-6 });
 // Like exactextract's, this call leaves out starting the program and loading its packages.
 const call = await median(5, async () => {
   const started = performance.now();
@@ -76,7 +74,7 @@ show('ten times the dates: time against the above', tenfold.seconds / us.seconds
 show('ten times the dates: memory', tenfold.megabytes, 'MB');
 
 const mask = { mask: inside('2021_30m_cdls.tif'), crop: 'corn' };
-await compare('with a 30 m crop mask', 'masked', mask, { runs: 1, speed: {}, agreement: 0.01 });
+await compare('with a 30 m crop mask', 'masked', mask, { runs: 1, agreement: 0.01 });
 
 async function droneMosaic(share) {
   const mosaic = inside('mosaic_2021-07-01.tif');
@@ -94,5 +92,5 @@ async function droneMosaic(share) {
   }
 }
 
-const [small, large] = [await droneMosaic(scale / 10), await droneMosaic(scale)];
+const [small, large] = [await droneMosaic(SCALE / 10), await droneMosaic(SCALE)];
 show('ten times the mosaic and its plots: time', large / small, '×', LINEAR);

@@ -1,8 +1,8 @@
 // Forests and self-training against scikit-learn. Both sides fit and predict a table that is already read.
 import { availableParallelism } from 'node:os';
 import { forecast, readTable } from '../../dist/index.js';
-import { oursFitting, peerSeconds, show, timed } from '../harness.mjs';
-import { countyTable, goal, plotTable, SCALE } from '../tables.mjs';
+import { goal, oursFitting, peerSeconds, SCALE, show, timed } from '../harness.mjs';
+import { countyTable, plotTable } from '../tables.mjs';
 
 async function compare(label, file, options, runs, peerArgs, atLeast) {
   const { table } = await readTable(file);

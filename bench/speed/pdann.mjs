@@ -1,6 +1,6 @@
 // Paper A's network against PyTorch, on all cores. Ours is the whole command; the peer's is its fitting alone.
-import { oursFitting, peerSeconds, show } from '../harness.mjs';
-import { countyTable, goal } from '../tables.mjs';
+import { goal, oursFitting, peerSeconds, show } from '../harness.mjs';
+import { countyTable } from '../tables.mjs';
 
 const [EPOCHS, FITS] = [100, 4];
 const table = countyTable('paper-a', { regions: 400 }, (domain) => domain === 'source');

@@ -3,10 +3,8 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { simulate } from '../../dist/index.js';
-import { ours, show, workFolder } from '../harness.mjs';
+import { goal, ours, SCALE, show, workFolder } from '../harness.mjs';
 
-const scale = Number(process.env.BENCH_SCALE ?? 1);
-const goal = (limit) => (scale === 1 ? limit : {});
 const folder = workFolder('report');
 const atlas = JSON.parse(readFileSync(createRequire(import.meta.url).resolve('us-atlas/counties-10m.json'), 'utf8'));
 const codes = atlas.objects.counties.geometries
@@ -15,7 +13,7 @@ const codes = atlas.objects.counties.geometries
   .sort();
 
 // Two years with yields, and one to forecast.
-const regions = Math.min(Math.round(3000 * scale), codes.length);
+const regions = Math.min(Math.round(3000 * SCALE), codes.length);
 const { count, year, predictors, values, yield: yields } = simulate({ regions: Math.ceil(regions / 2), years: 3 });
 const lines = Array.from({ length: count }, (_, row) => [
   codes[Math.floor(row / 3)],
@@ -28,7 +26,7 @@ writeFileSync(table, [['region', 'year', 'yield', ...predictors], ...lines].join
 
 const out = join(folder, 'out');
 const [without, withReport] = [[], []];
-for (let run = 0; run < (scale === 1 ? 3 : 1); run++) {
+for (let run = 0; run < (SCALE === 1 ? 3 : 1); run++) {
   without.push((await ours(['forecast', table, '--out', out, '--quiet', '--no-report'])).seconds);
   withReport.push((await ours(['forecast', table, '--out', out, '--quiet'])).seconds);
 }

@@ -2,9 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { measure, ours, ROOT, show, workFolder } from '../harness.mjs';
+import { measure, ours, ROOT, SCALE, show, workFolder } from '../harness.mjs';
 
-const SCALE = Number(process.env.BENCH_SCALE ?? 1);
 const folder = workFolder('table-growth');
 const times = (length, make) => Array.from({ length }, (_, at) => make(at));
 const value = (seed) => (0.2 + ((seed * 7919) % 6007) / 10_000).toFixed(4);

@@ -1,10 +1,10 @@
 // Five million simulated daily rows of four weather variables become a table of monthly means and sums.
 import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ours, peer, show, workFolder } from '../harness.mjs';
+import { ours, peer, SCALE, show, workFolder } from '../harness.mjs';
 
 const [FIRST_YEAR, YEARS] = [2001, 20];
-const regions = Math.max(2, Math.round(685 * Number(process.env.BENCH_SCALE ?? 1)));
+const regions = Math.max(2, Math.round(685 * SCALE));
 const dates = Array.from({ length: YEARS * 365.25 }, (_, day) =>
   new Date(Date.UTC(FIRST_YEAR, 0, 1 + day)).toISOString().slice(0, 10),
 );

@@ -33,7 +33,7 @@ export function cholesky(matrix: Numbers, size: number, ridge: number | Numbers)
 }
 
 /** L⁻¹b. */
-export function solveLower({ size, lower }: Factor, values: Numbers): Float64Array {
+function solveLower({ size, lower }: Factor, values: Numbers): Float64Array {
   const result = new Float64Array(size);
   for (let row = 0; row < size; row++) {
     result[row] = (values[row] - dot(lower, row * size, result, 0, row)) / lower[row * size + row];

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Progress } from '../base/tasks.ts';
 
 /** What the command line adds to the options of every library function. */
-export interface Session {
+export interface Controls {
   readonly signal: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
 }
@@ -19,7 +19,7 @@ export interface Printout {
  */
 export function action<Args extends unknown[], Options>(
   command: Command,
-  run: (args: Args, options: Options & Session) => Promise<Printout>,
+  run: (args: Args, options: Options & Controls) => Promise<Printout>,
 ): void {
   command
     .option('--config <file>', 'read options from a JSON file; the command line wins')
@@ -31,9 +31,9 @@ export function action<Args extends unknown[], Options>(
       const interrupt = new AbortController();
       for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort());
       const bar = quiet ? undefined : (await import('./progress.ts')).progressBar(command.name());
-      const session: Session = { signal: interrupt.signal, onProgress: bar?.update };
+      const controls: Controls = { signal: interrupt.signal, onProgress: bar?.update };
       try {
-        const printout = await run(command.processedArgs as Args, { ...(options as Options), ...session }).finally(
+        const printout = await run(command.processedArgs as Args, { ...(options as Options), ...controls }).finally(
           bar?.stop,
         );
         if (json) console.log(JSON.stringify(printout.json, null, 2));

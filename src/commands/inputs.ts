@@ -27,7 +27,7 @@ export async function loadTable(
   });
 }
 
-export const seedSchema: z.ZodOptional<z.ZodInt> = z
+const seedSchema: z.ZodOptional<z.ZodInt> = z
   .int()
   .min(0)
   .max(2 ** 32 - 2)

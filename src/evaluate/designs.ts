@@ -53,18 +53,27 @@ function crossValidation(problem: Problem, rows: readonly number[], basis: Basis
   return { basis, forward: false, folds };
 }
 
+/** Whether most of the latest rows to forecast are holes in a trial or year that is about as well recorded as the rest. */
+function fillsHoles(problem: Problem): boolean {
+  const { table, roles } = problem;
+  const target = rowsIn(problem, Role.record, Role.unlabelled, Role.asked, Role.unseen);
+  const recorded = (rows: readonly number[]): number => mean(rows.map((row) => Number(roles[row] === Role.record)));
+  const keys = trialKeys(table);
+  const shares = new Map(
+    [...groupPositions(target.map((row) => keys[row]))].map(([key, own]) => [
+      key,
+      recorded(own.map((at) => target[at])),
+    ]),
+  );
+  const [asked, usual] = [latestOf(table, askedRows(problem)), recorded(target)];
+  return 2 * asked.filter((row) => (shares.get(keys[row]) ?? 0) > usual / 2).length > asked.length;
+}
+
 /** A test on the target's own records, where it has enough: forward years if three, else cross-validation. */
-export function recordsDesign(problem: Problem, seed: number): Design | undefined {
-  const { table } = problem;
+function recordsDesign(problem: Problem, seed: number): Design | undefined {
   const records = rowsIn(problem, Role.record);
   if (records.length < FEWEST_RECORDS) return undefined;
-  const trials = trialKeys(table);
-  const harvested = new Set(records.map((row) => trials[row]));
-  const asked = latestOf(table, askedRows(problem));
-  const fillsTrials = 2 * asked.filter((row) => harvested.has(trials[row])).length > asked.length;
-  const isTrial =
-    fillsTrials && !hasHistory(takeRows(table, rowsIn(problem, Role.record, Role.unlabelled, Role.asked)));
-  return yearsOf(problem, records).length >= 3 && !isTrial
+  return yearsOf(problem, records).length >= 3 && !fillsHoles(problem)
     ? forwardYears(problem)
     : crossValidation(problem, records, 'target records', seed);
 }

@@ -31,6 +31,23 @@ export function withUsablePredictors(problem: Problem): Problem {
   return { ...problem, table: selectPredictors<Table>(table, usable.sort()) };
 }
 
+const MOST_PREDICTORS = 3000;
+const MOST_VALUES = 25_000_000;
+
+export function refuseOversized({ count, predictors }: Table): void {
+  const [width, grouped] = [predictors.length, (value: number): string => value.toLocaleString('en-US')];
+  if (width > MOST_PREDICTORS) {
+    throw new InputError(
+      `A model takes up to ${grouped(MOST_PREDICTORS)} predictors, and the table has ${grouped(width)}. Use longer periods, or drop some with --ignore.`,
+    );
+  }
+  if (count * width > MOST_VALUES) {
+    throw new InputError(
+      `A model takes up to ${grouped(MOST_VALUES)} values, and the table has ${grouped(count)} rows of ${grouped(width)}. Use longer periods, or keep some rows with --where.`,
+    );
+  }
+}
+
 /** Diagnostics come back counting rows of the problem's table. */
 export async function fitPlan(problem: Problem, plan: Plan, executor: Executor): Promise<Fitted> {
   const { table } = problem;

@@ -3,6 +3,7 @@ import { InputError } from '../base/errors.ts';
 import { rootMeanSquare } from '../base/statistics.ts';
 import type { Executor } from '../base/tasks.ts';
 import { counted, listed } from '../base/wording.ts';
+import { refuseOversized } from '../evaluate/plan.ts';
 import {
   askedRows,
   type Domains,
@@ -141,6 +142,7 @@ export async function forecastTable(table: Table, request: ForecastRequest, exec
   const method = findMethod(request.method ?? DEFAULT_METHOD);
   refuseUnknownSettings([method], Object.keys(set));
   const plan = { method: method.name, settings: resolveSettings(method, set, request.preset), seed };
+  refuseOversized(table);
   const problem = poseForecast(table, request);
   if (by !== undefined) checkTotalling(by, problem);
   if (request.rankBy !== undefined) textColumn(table, request.rankBy, '--rank-by');

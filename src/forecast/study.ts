@@ -3,7 +3,7 @@ import { InputError } from '../base/errors.ts';
 import { childSeed } from '../base/random.ts';
 import { type Executor, inlineExecutor, type TaskKind } from '../base/tasks.ts';
 import { describeSettings } from '../evaluate/hindcast.ts';
-import type { Plan } from '../evaluate/plan.ts';
+import { type Plan, refuseOversized } from '../evaluate/plan.ts';
 import { askedRows, type Problem, Role } from '../evaluate/problem.ts';
 import { makeSplits, type Split, type SplitOptions } from '../evaluate/splits.ts';
 import type { Diagnostics, Method, Settings } from '../methods/method.ts';
@@ -108,6 +108,7 @@ function refuseEmptySplit(problem: Problem, { name }: Split): void {
 
 export async function runStudy(table: Table, request: StudyRequest, executor: Executor): Promise<Run[]> {
   const { repeats = 1, seed = 0, level = DEFAULT_LEVEL } = request;
+  refuseOversized(table);
   const splits = makeSplits(table, request, repeats, seed);
   if (splits.length * (request.methods?.length ?? 1) > MOST_RUNS)
     throw new InputError(`That is over ${MOST_RUNS} runs. Use fewer repeats, years or shares.`);

@@ -5,6 +5,7 @@ import { leastAt, range, tabulate } from '../base/arrays.ts';
 import { cholesky, inverseLower, leadingSquare, logDeterminant, solve, solveUpper } from '../base/cholesky.ts';
 import { buildMatrix, type Matrix, matrixRows } from '../base/matrix.ts';
 import { random } from '../base/random.ts';
+import { sum } from '../base/statistics.ts';
 import { addGram, forChunks, gaussianKernel, timesTransposed } from '../wasm/algebra.ts';
 
 export interface KernelNode {
@@ -44,6 +45,16 @@ function scaled({ count, width, values }: Matrix, scales: Float64Array): Matrix 
   return buildMatrix(count, width, (row, column) => values[row * width + column] * scales[column]);
 }
 
+/** Orthonormal rows that span the centres, on which the linear part of a wide table is approximated too. */
+function spanOf(centres: Matrix): Matrix {
+  const { count, width, values } = centres;
+  const inverse = inverseLower(cholesky(timesTransposed(centres, centres).values, count, JITTER));
+  return timesTransposed(
+    inverse,
+    buildMatrix(width, count, (column, row) => values[row * width + column]),
+  );
+}
+
 export function fitKernel(
   spec: KernelSpec,
   x: Matrix,
@@ -51,7 +62,10 @@ export function fitKernel(
   weights: Float64Array | undefined,
   seed: number,
 ): KernelFit {
-  const centres = scaled(matrixRows(x, random(seed).shuffle(range(x.count)).slice(0, spec.centres)), spec.scales);
+  const drawn = matrixRows(x, random(seed).shuffle(range(x.count)).slice(0, spec.centres));
+  const centres = scaled(drawn, spec.scales);
+  const span = x.width > spec.centres ? spanOf(scaled(drawn, spec.linear)) : undefined;
+  const terms = span?.count ?? x.width;
   const rank = centres.count;
   const root = cholesky(gaussianKernel(centres, centres).values, rank, JITTER);
   // By this, kernel values become features with a unit prior.
@@ -59,15 +73,16 @@ export function fitKernel(
 
   // The yield is the last column, so that one Gram matrix holds ΦᵀΦ, Φᵀy and yᵀy.
   const groups = spec.groups?.reduce((most, group) => Math.max(most, group + 1), 0) ?? 0;
-  const size = rank + x.width + groups + 1;
+  const size = rank + terms + groups + 1;
   const gram = new Float64Array((size + 1) ** 2);
   forChunks(x, (chunk, first) => {
     const smooth = timesTransposed(gaussianKernel(scaled(chunk, spec.scales), centres), whitening).values;
+    const straight = (span ? timesTransposed(scaled(chunk, spec.linear), span) : scaled(chunk, spec.linear)).values;
     const values = new Float32Array(chunk.count * (size + 1));
     for (let row = 0, to = 0; row < chunk.count; row++) {
       const weight = weights ? Math.sqrt(weights[first + row]) : 1;
       for (let at = 0; at < rank; at++) values[to++] = weight * smooth[row * rank + at];
-      for (let at = 0; at < x.width; at++) values[to++] = weight * spec.linear[at] * chunk.values[row * x.width + at];
+      for (let at = 0; at < terms; at++) values[to++] = weight * straight[row * terms + at];
       if (spec.groups) values[to + spec.groups[first + row]] = weight * GROUP_DEVIATION;
       to += groups;
       values[to++] = weight * INTERCEPT_DEVIATION;
@@ -87,15 +102,19 @@ export function fitKernel(
     };
   });
   const { effects, deviance } = fits[leastAt(fits.map((fit) => fit.deviance))];
+  const slopeOf = (column: number): number =>
+    span
+      ? sum(tabulate(terms, (at) => effects[rank + at] * span.values[at * x.width + column]))
+      : effects[rank + column];
   const node: KernelNode = {
     type: 'kernel',
     scales: spec.scales,
     centres: centres.values,
     alpha: solveUpper(root, effects.subarray(0, rank)),
-    slopes: spec.linear.map((spread, at) => spread * effects[rank + at]),
+    slopes: spec.linear.map((spread, at) => spread * slopeOf(at)),
     intercept: INTERCEPT_DEVIATION * effects[size - 1],
   };
-  return { node, deviance, groupEffects: effects.slice(rank + x.width, -1).map((effect) => GROUP_DEVIATION * effect) };
+  return { node, deviance, groupEffects: effects.slice(rank + terms, -1).map((effect) => GROUP_DEVIATION * effect) };
 }
 
 /** Treats all predictors alike: `reach` and `linear` are the totals of the squared scales and of the linear variances. */

@@ -11,7 +11,8 @@ import { effectiveSize } from '../base/statistics.ts';
 import type { LambdaSchedule } from '../nn/schedules.ts';
 import type { Adversary, Trained } from '../nn/train.ts';
 import { matrixOf } from '../table/rows.ts';
-import { curvesOf, learn, type NetworkLearner, networkLearner, networkSettings, PAPER_A, PAPER_B } from './learner.ts';
+import { curvesOf, learn, type NetworkLearner, networkLearner } from './learner.ts';
+import { networkSettings, PAPER_A, PAPER_B } from './learner-settings.ts';
 import { type Diagnostics, defineMethod, type FitContext, type Fitted, type LabelFree, type Method } from './method.ts';
 import { flag, real, stepSettings, whole } from './settings.ts';
 

@@ -3,16 +3,8 @@ import { range } from '../base/arrays.ts';
 import { childSeed } from '../base/random.ts';
 import type { Labelled } from '../table/rows.ts';
 import { type BoostingProblem, normalised } from './boosting.ts';
-import {
-  batchSizeFor,
-  chooseLearner,
-  type Learner,
-  type LearnerSettings,
-  type Learnt,
-  learn,
-  learnerSettings,
-  PAPER_B,
-} from './learner.ts';
+import { batchSizeFor, chooseLearner, type Learner, type Learnt, learn } from './learner.ts';
+import { type LearnerSettings, learnerSettings, PAPER_B } from './learner-settings.ts';
 import type { Diagnostics, FitContext } from './method.ts';
 import { flag, type Shape, type StepSettings, stepSettings, whole } from './settings.ts';
 

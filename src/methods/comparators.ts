@@ -6,7 +6,8 @@ import { constantNode } from '../learners/levels.ts';
 import { predictNode, sumOf } from '../model/node.ts';
 import { labelledRows } from '../steps/training.ts';
 import type { Labelled } from '../table/rows.ts';
-import { chooseLearner, curvesOf, type LearnerSettings, learn, learnerSettings, PAPER_B } from './learner.ts';
+import { chooseLearner, curvesOf, learn } from './learner.ts';
+import { type LearnerSettings, learnerSettings, PAPER_B } from './learner-settings.ts';
 import { defineMethod, type FitContext, type Fitted, type Method } from './method.ts';
 import { stepSettings } from './settings.ts';
 

@@ -5,7 +5,8 @@ import { difference } from '../base/arrays.ts';
 import { childSeed } from '../base/random.ts';
 import { type ModelNode, predictNode, sumOf } from '../model/node.ts';
 import type { Labelled } from '../table/rows.ts';
-import { chooseLearner, curvesOf, type Learner, type Learnt, learn, learnerSettings, PAPER_B } from './learner.ts';
+import { chooseLearner, curvesOf, type Learner, type Learnt, learn } from './learner.ts';
+import { learnerSettings, PAPER_B } from './learner-settings.ts';
 import { defineMethod, type FitContext, type Method } from './method.ts';
 import { flag, real, type Shape, stepSettings, whole } from './settings.ts';
 

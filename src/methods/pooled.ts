@@ -2,16 +2,8 @@
 // The BiLSTM is paper B's: two bidirectional LSTM layers, then three dense ones. Its widths are ours.
 import { z } from 'zod';
 import { labelledRows, type Training } from '../steps/training.ts';
-import {
-  curvesOf,
-  forestSettings,
-  type Learner,
-  learn,
-  networkLearner,
-  networkSettings,
-  PAPER_A,
-  PAPER_B,
-} from './learner.ts';
+import { curvesOf, type Learner, learn, networkLearner } from './learner.ts';
+import { forestSettings, networkSettings, PAPER_A, PAPER_B } from './learner-settings.ts';
 import { defineMethod, type FitContext, type Fitted, type Method } from './method.ts';
 import { stepSettings } from './settings.ts';
 

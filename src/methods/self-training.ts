@@ -14,7 +14,7 @@ import { type ForestJob, type ForestSpec, fitForest, forestAtRow } from '../lear
 import { predictTrees } from '../learners/trees.ts';
 import { allRows, labelledRows } from '../steps/training.ts';
 import { matrixOf } from '../table/rows.ts';
-import { forestSettings } from './learner.ts';
+import { forestSettings } from './learner-settings.ts';
 import { defineMethod, type Method, type PseudoLabelRound } from './method.ts';
 import { flag, real, stepSettings, whole } from './settings.ts';
 

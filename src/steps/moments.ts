@@ -8,7 +8,7 @@ export interface Moments {
 }
 
 /** Single-precision values that differ by less than this share of their size are the same value. */
-export const ROUNDING = 1e-6;
+const ROUNDING = 1e-6;
 
 /** Each column's mean and deviation over some rows, passing over blanks. A wholly blank column has mean 0. */
 export function columnMoments({ count, width, values }: Matrix, rows: readonly number[] = range(count)): Moments {

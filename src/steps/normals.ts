@@ -43,7 +43,7 @@ export function fitNormals(data: Training, keep: boolean = false): NormalsStep {
 
 export const NORMAL = 'normal of ';
 export const ANOMALY = 'anomaly of ';
-export const WHOLE = 'whole ';
+const WHOLE = 'whole ';
 
 /** The normals, then the anomalies of the predictors that vary within a region. */
 export function applyNormals({ regions, normals, overall, reliability, keep }: NormalsStep, rows: Rows): Rows {

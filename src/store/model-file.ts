@@ -9,7 +9,7 @@ import { partsFit } from './model-fit.ts';
 import { modelSchema } from './model-schema.ts';
 
 const FORMAT = 'yieldbridge-model';
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 /** Just under the longest string that Node can hold. */
 export const MOST_MODEL_BYTES = 500_000_000;
 

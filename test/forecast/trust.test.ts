@@ -101,6 +101,12 @@ describe('the verdict', () => {
     expect(verdict.headline).toMatch(/does not beat the local average: prefer --method mean/);
   });
 
+  it('tests forward in time though a few of the last yields are in', async () => {
+    const truth = easyTable();
+    const early = withYields(hidden(truth, 1), (value, row) => (row === truth.count - 1 ? truth.yield[row] : value));
+    expect((await tested(early)).verdict.details[0]).toMatch(/from the years before each/);
+  });
+
   it('cannot know without local yields', async () => {
     const { verdict } = await tested(hidden(easyTable(), 0));
     expect(verdict).toMatchObject({ outcome: 'unknown', basis: 'rehearsal' });

@@ -30,18 +30,26 @@ it('beats the forest on flights of unlike light', async () => {
   expect(await error('auto')).toBeLessThan(0.9 * (await error('forest')));
 });
 
-it('takes plot numbers that come back each year for a trial', async () => {
+it('takes plot numbers that come back with other varieties for a trial, and lasting levels for a history', async () => {
   const yearly = {
     ...plots,
     year: plots.year.map((year, row) => year + Math.floor(row / 60)),
     domain: plots.domain.map(() => ''),
   };
-  const result = await run(
-    withYields(yearly, (value, row) => (row % 60 < 35 ? value : Number.NaN)),
-    'auto',
-  );
+  const resown = {
+    ...yearly,
+    region: plots.region.map(
+      (_, row) => `p${((row % 60) * [1, 7, 13][Math.floor(row / 60)] + 3 * Math.floor(row / 60)) % 60}`,
+    ),
+  };
+  const partly = (table) =>
+    withYields(table, (value, row) => (Number(table.region[row].slice(1)) < 40 ? value : Number.NaN));
+  const result = await run(partly(resown), 'auto', { intervals: true });
   expect(result.diagnostics.choices[0]).toMatch(/a field trial/);
-  expect(errorOf(result, yearly, false)).toBeLessThan(0.25);
+  expect(result.verdict.details[0]).toMatch(/cross-validation/);
+  expect(errorOf(result, resown, false)).toBeLessThan(0.25);
+  const lasting = withYields(yearly, (value, row) => value + (row % 2) * 3);
+  expect((await run(partly(lasting), 'auto')).diagnostics.choices[0]).toMatch(/a few local yields/);
 });
 
 it("fills a past year's holes with that year's unexplained shock", async () => {
@@ -60,6 +68,12 @@ it('carries a trend forward where each year brings other fields', async () => {
   };
   const { predictions } = await run(hidden(truth, 1), 'auto');
   expect(Math.abs(mean(predictions.map(({ row, predicted }) => predicted - truth.yield[row])))).toBeLessThan(0.3);
+});
+
+it('refuses a table past its limits at once', async () => {
+  const wide = { ...easyTable(), predictors: Array(3001).fill('x') };
+  await expect(run(wide, 'auto')).rejects.toThrow(/up to 3,000 predictors/);
+  await expect(run({ ...easyTable(), count: 7e6 }, 'auto')).rejects.toThrow(/7,000,000 rows of 4/);
 });
 
 it('works where no predictor changes from year to year', async () => {

@@ -2,8 +2,9 @@ import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { unpackLzw } from '../../src/raster/formats/lzw.ts';
-import { zoneFeatures } from '../../src/raster/zones/geojson.ts';
+import { reprojection, WGS84 } from '../../src/raster/projection.ts';
 import { readZones } from '../../src/raster/zones/read-zones.ts';
+import { ringArea } from '../../src/raster/zones/rings.ts';
 import { scratch } from '../support/cli.ts';
 import { expectClose } from './close.ts';
 import { box, fixture, run, tiff, zoneFile } from './made-up.ts';
@@ -97,12 +98,11 @@ describe('zones', () => {
     },
   );
 
-  test('TopoJSON is read by layer, and comes back as wound GeoJSON', async () => {
+  test('TopoJSON is read by layer', async () => {
     const atlas = 'node_modules/us-atlas/counties-10m.json';
     await expect(readZones(atlas)).rejects.toThrow(/--layer: counties, states, nation/);
-    const colorado = zoneFeatures(await readZones(atlas, { layer: 'states' })).find(({ id }) => id === '08');
-    const ring = colorado?.geometry.coordinates[0][0] ?? [];
-    const area = ring.slice(1).reduce((sum, [x, y], at) => sum + (ring[at][0] * y - x * ring[at][1]) / 2, 0);
+    const colorado = (await readZones(atlas, { layer: 'states' })).zones.find(({ id }) => id === '08');
+    const area = Math.abs(ringArea(colorado.polygons[0][0]));
     expect(area).toBeCloseTo(7 * 4, 0);
   });
 
@@ -111,8 +111,9 @@ describe('zones', () => {
     const shp = join(folder, 'zones.shp');
     for (const part of ['shp', 'dbf']) copyFileSync(fixture(`zones.${part}`), join(folder, `zones.${part}`));
     await expect(readZones(shp, { id: 'code' })).rejects.toThrow(/zones\.shp: it states no coordinate system/);
-    const [, , speck] = zoneFeatures(await readZones(shp, { id: 'code', crs: 'EPSG:26915' }));
-    expect(speck.geometry.coordinates[0][0][0][1]).toBeCloseTo(42.026, 2);
+    const { zones, crs } = await readZones(shp, { id: 'code', crs: 'EPSG:26915' });
+    const [x, y] = zones[2].polygons[0][0];
+    expect(reprojection(crs, WGS84)(x, y)[1]).toBeCloseTo(42.026, 2);
     writeFileSync(join(folder, 'zones.prj'), 'PROJCS["broken');
     await expect(readZones(shp, { id: 'code' })).rejects.toThrow(/zones\.shp: its coordinate system is not supported/);
     writeFileSync(shp, readFileSync(shp).subarray(0, -30));

@@ -4,7 +4,8 @@ import type { TaskKind } from '../../base/tasks.ts';
 import { defineMethod, type Fitted, type Method } from '../method.ts';
 import { type BlendJob, PARTS } from './parts.ts';
 import { fitRegionalBlend } from './regional.ts';
-import { fitTrialBlend, isTrial } from './trial.ts';
+import { isTrial } from './situation.ts';
+import { fitTrialBlend } from './trial.ts';
 
 export const fitBlend: TaskKind<BlendJob, Fitted> = {
   name: 'model/blend',

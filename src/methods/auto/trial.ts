@@ -13,9 +13,10 @@ import { type FlagStep, fitSteps } from '../../steps/step.ts';
 import { labelledRows, type Training } from '../../steps/training.ts';
 import { fitTrend } from '../../steps/trend.ts';
 import { fitWhiten } from '../../steps/whiten.ts';
-import { hasHistory, matrixOf, trialKeys } from '../../table/rows.ts';
+import { matrixOf, trialKeys } from '../../table/rows.ts';
 import type { Fitted } from '../method.ts';
 import { type BlendJob, blend } from './parts.ts';
+import { fillsTrials, hasBands } from './situation.ts';
 
 const MOST_TRIALS = 200;
 const WHITENING = 0.8;
@@ -48,19 +49,6 @@ async function fitExtraTrees(data: Training, flag: FlagStep, seed: number): Prom
   const rows = labelledRows(flagged);
   const spec = { trees: 150, leaf: 2, columnShare: 0.5, extra: true };
   return withinSteps(steps, (await fitForest({ spec, x: matrixOf(rows), y: rows.yield, seed }, inlineExecutor())).node);
-}
-
-const hasBands = (data: Training): boolean => fitBands(data).floors.some((floor) => floor > 0);
-
-/** Whether every row without a yield lies in a trial that has some. */
-function fillsTrials(data: Training): boolean {
-  const harvested = new Set(trialKeys(labelledRows(data)));
-  return trialKeys(data.unlabelled).every((trial) => harvested.has(trial));
-}
-
-/** Plot numbers come back each year with other varieties, so a flown and partly harvested table has no history. */
-export function isTrial(data: Training): boolean {
-  return !hasHistory(labelledRows(data)) || (hasBands(data) && fillsTrials(data));
 }
 
 export async function fitTrialBlend({ data: raw, without, seed }: BlendJob): Promise<Fitted> {

@@ -11,7 +11,7 @@ import type { FeatureFile } from './zone.ts';
 const ENVELOPE_BYTES = [0, 32, 48, 48, 64];
 
 /** A geometry blob: "GP", a version, flags, the system's id and an envelope, then well-known binary. */
-export function parseGeometryBlob(blob: Uint8Array): Geometry | null {
+function parseGeometryBlob(blob: Uint8Array): Geometry | null {
   const envelope = ENVELOPE_BYTES[(blob[3] >> 1) & 7];
   if (blob[0] !== 0x47 || blob[1] !== 0x50 || envelope === undefined) throw new Error('a geometry has no header');
   const EMPTY = 0x10;

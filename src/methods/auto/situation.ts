@@ -1,0 +1,34 @@
+// Whether a table is a field trial, or regions with a history.
+import { groupPositions, pick } from '../../base/arrays.ts';
+import { mean, meanSquare } from '../../base/statistics.ts';
+import { fitBands } from '../../steps/bands.ts';
+import { labelledRows, type Training } from '../../steps/training.ts';
+import { hasHistory, type Labelled, regionKeys, trialKeys } from '../../table/rows.ts';
+
+export const hasBands = (data: Training): boolean => fitBands(data).floors.some((floor) => floor > 0);
+
+/** Whether every row without a yield lies in a trial that has some. */
+export function fillsTrials(data: Training): boolean {
+  const harvested = new Set(trialKeys(labelledRows(data)));
+  return trialKeys(data.unlabelled).every((trial) => harvested.has(trial));
+}
+
+/** Whether a region's standing within its domain and year lasts, as a county's does and a resown plot's does not. */
+function hasLastingLevels(rows: Labelled): boolean {
+  const centred = (values: Float64Array, keys: readonly string[]): { rest: Float64Array; variance: number } => {
+    const [groups, rest] = [groupPositions(keys), values.slice()];
+    for (const members of groups.values()) {
+      const centre = mean(pick(values, members));
+      for (const row of members) rest[row] -= centre;
+    }
+    return { rest, variance: meanSquare(rest) / (rows.count - groups.size) };
+  };
+  const standing = centred(rows.yield, trialKeys(rows));
+  return centred(standing.rest, regionKeys(rows)).variance < standing.variance / 2;
+}
+
+/** Plot numbers come back each year with other varieties, so a flown and partly harvested table has no history. */
+export function isTrial(data: Training): boolean {
+  const rows = labelledRows(data);
+  return !hasHistory(rows) || (hasBands(data) && fillsTrials(data) && !hasLastingLevels(rows));
+}
