@@ -87,7 +87,7 @@ const studies = {
   },
 
   ablation() {
-    const forPlots = ['bands', 'flights', 'whitening', 'kernel', 'trees'];
+    const forPlots = ['bands', 'flights', 'whitening', 'kernel', 'neighbours', 'trees'];
     const forRegions = ['trend', 'shocks', 'split', 'network', 'local', 'trees'];
     return grid([...new Set([...forRegions, ...forPlots])], (part, setting) => {
       const applies =

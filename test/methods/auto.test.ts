@@ -1,8 +1,11 @@
 import { expect, it } from 'vitest';
+import { cholesky, solve } from '../../src/base/cholesky.ts';
 import { mean } from '../../src/base/statistics.ts';
+import { krige } from '../../src/methods/auto/neighbours.ts';
 import { PARTS } from '../../src/methods/auto/parts.ts';
 import { simulate } from '../../src/simulate/simulate.ts';
 import { selectPredictors } from '../../src/table/rows.ts';
+import { expectClose } from '../support/numbers.ts';
 import { easyTable, errorOf, hidden, isDrawn, plotTable, predictedOf, run, withYields } from '../support/tables.ts';
 
 const counties = simulate({ regions: 40, years: 10, variables: ['evi', 'rain'] });
@@ -28,6 +31,28 @@ it("beats the region's own mean and trend with a full history", async () => {
 it('beats the forest on flights of unlike light', async () => {
   const error = async (method) => errorOf(await run(harvested(plots), method, { set: {} }), plots);
   expect(await error('auto')).toBeLessThan(0.9 * (await error('forest')));
+});
+
+it('kriges along plot numbers as a Gaussian process does', () => {
+  const stops = [1, 2, 4, 4, 9, 15].map((place, at) => ({ place, value: [1, undefined, -0.5, 2, undefined, 1][at] }));
+  const known = stops.filter(({ value }) => value !== undefined);
+  const covariance = (one, other) => 0.3 * Math.exp(-Math.abs(one.place - other.place) / 5);
+  const gram = known.flatMap((one) => known.map((other) => covariance(one, other)));
+  const weights = solve(
+    cholesky(gram, known.length, 0.7),
+    known.map(({ value }) => value),
+  );
+  const dense = stops.map((stop) =>
+    known.reduce((total, other, at) => total + weights[at] * covariance(stop, other), 0),
+  );
+  expectClose(krige(stops, { share: 0.3, length: 5 }), dense, 1e-12);
+});
+
+it('finds a wave of soil along the plot numbers, and none where there is none', async () => {
+  const wavy = withYields(plots, (value, row) => value + 0.5 * Math.sin(row / 4));
+  const error = async (without) => errorOf(await run(harvested(wavy), 'auto', { set: { without } }), wavy);
+  expect(await error('nothing')).toBeLessThan(0.9 * (await error('neighbours')));
+  expect((await run(harvested(plots), 'auto')).diagnostics.choices.join()).not.toMatch(/neighbours/);
 });
 
 it('takes plot numbers that come back with other varieties for a trial, and lasting levels for a history', async () => {
@@ -88,8 +113,9 @@ it('changes its answer for each part that is left out', async () => {
   const answer = async (without) =>
     (await Promise.all(tables.map((table) => run(table, 'auto', { set: { without } })))).map(predictedOf);
   const whole = await answer('nothing');
-  // Whitening is only a candidate, which the evidence may pass over.
-  for (const part of PARTS.filter((name) => name !== 'whitening')) expect(await answer(part), part).not.toEqual(whole);
+  // These two are only candidates, which the evidence may pass over.
+  for (const part of PARTS.filter((name) => !['whitening', 'neighbours'].includes(name)))
+    expect(await answer(part), part).not.toEqual(whole);
   await expect(answer('kernel+trees')).rejects.toThrow(/no learner/);
   await expect(answer('magic')).rejects.toThrow(/Give nothing, or some of trend/);
 });

@@ -16,6 +16,7 @@ export const PARTS = [
   'flights',
   'whitening',
   'kernel',
+  'neighbours',
 ] as const;
 export type Part = (typeof PARTS)[number];
 

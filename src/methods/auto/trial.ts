@@ -1,20 +1,21 @@
 // `auto` for rows that are seen once, as the plots of a trial are: a Gaussian process and extra trees.
-import { leastAt, tabulate } from '../../base/arrays.ts';
+import { difference, leastAt, tabulate } from '../../base/arrays.ts';
 import { inlineExecutor } from '../../base/tasks.ts';
 import { counted } from '../../base/wording.ts';
 import { fitForest } from '../../learners/forest.ts';
 import { fitKernel, likeliest } from '../../learners/kernel.ts';
-import { type ModelNode, withinSteps } from '../../model/node.ts';
+import { type ModelNode, predictNode, sumOf, withinSteps } from '../../model/node.ts';
 import { fitBands } from '../../steps/bands.ts';
 import { fitFlights } from '../../steps/flights.ts';
 import { fitImpute } from '../../steps/impute.ts';
 import { fitScale } from '../../steps/scale.ts';
 import { type FlagStep, fitSteps } from '../../steps/step.ts';
-import { labelledRows, type Training } from '../../steps/training.ts';
+import { allRows, labelledRows, type Training } from '../../steps/training.ts';
 import { fitTrend } from '../../steps/trend.ts';
 import { fitWhiten } from '../../steps/whiten.ts';
 import { matrixOf, trialKeys } from '../../table/rows.ts';
 import type { Fitted } from '../method.ts';
+import { fitNeighbours } from './neighbours.ts';
 import { type BlendJob, blend } from './parts.ts';
 import { fillsTrials, hasBands } from './situation.ts';
 
@@ -68,19 +69,26 @@ export async function fitTrialBlend({ data: raw, without, seed }: BlendJob): Pro
   ]);
   const flag: FlagStep = { type: 'flag', by: 'trial', groups };
   const strengths = without.includes('whitening') ? [0] : [0, WHITENING];
+  const smooth = !without.includes('kernel') && fitProcess(data, flag, strengths, seed);
   const { node, choice } = await blend([
-    !without.includes('kernel') && {
-      name: 'a Gaussian process',
-      weight: 0.72,
-      fit: () => fitProcess(data, flag, strengths, seed),
-    },
+    smooth && { name: 'a Gaussian process', weight: 0.72, fit: () => smooth },
     !without.includes('trees') && { name: 'extra trees', weight: 0.28, fit: () => fitExtraTrees(data, flag, seed) },
   ]);
+  // The trees have all but memorised their rows, so the residuals are the Gaussian process's.
+  const rows = labelledRows(data);
+  const neighbours =
+    smooth &&
+    !without.includes('neighbours') &&
+    fitNeighbours(allRows(data), difference(rows.yield, predictNode(smooth, rows)));
   const choices = [
     `Situation: a field trial or a short survey, in which regions have no history of yields. Yields are known in ${counted(harvested.size, 'trial')} (a domain in one year).`,
     isBands && 'The bands are taken as logarithms, with NDVI and NDRE where they allow, since light acts as a factor.',
     byFlight && 'Predictors are standardised within each flight, which takes out light and calibration.',
     choice,
+    neighbours && 'Plots with nearby numbers have like errors, so each is moved toward its harvested neighbours.',
   ];
-  return { node: withinSteps(steps, node), diagnostics: { choices: choices.filter((line) => line !== false) } };
+  return {
+    node: withinSteps(steps, neighbours ? sumOf([node, neighbours]) : node),
+    diagnostics: { choices: choices.filter((line) => typeof line === 'string') },
+  };
 }
