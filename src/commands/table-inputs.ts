@@ -129,7 +129,7 @@ async function readDated(sheet: Sheet, { settings, inputs }: Reader): Promise<st
   const provider = providerOf(sheet);
   const roles = findRoles(sheet, SERIES_ROLES, { ...settings, columns: { ...provider.columns, ...settings.columns } });
   const bookColumns = inputs.yields.flatMap(({ carried }) => [...carried.keys()]);
-  const options = { ...settings, bookColumns };
+  const options = { ...settings, bookColumns, earlier: inputs.series.flatMap(({ sources }) => [...sources.keys()]) };
   const { file } = sheet;
   const wide = datedColumns(sheet, roles.year.length > 0);
   // `extract` leaves the dates of a soil map blank.

@@ -6,7 +6,7 @@ import { CROP_AREA } from '../table/join.ts';
 import type { Block, Place } from '../table/observations.ts';
 import { BlockBuilder } from './block-builder.ts';
 import { isTotal } from './cells.ts';
-import { isLabel, isRowIndex, isShare, plainHeader, type Role } from './column-names.ts';
+import { isLabel, isRowIndex, isShare, plainHeader, type Role, squashed } from './column-names.ts';
 import type { DateOptions } from './dates.ts';
 import { kindOf, yearIn } from './frame.ts';
 import { isDailyRate, type Provider } from './providers.ts';
@@ -29,6 +29,8 @@ export interface SeriesOptions extends Selection, DateOptions {
   readonly minValid?: number;
   /** The field books' columns. A flight file that repeats them does not make predictors of them. */
   readonly bookColumns?: readonly string[];
+  /** The variables of earlier files, whose spelling is kept: `RedEdge` and `Red Edge` are one. */
+  readonly earlier: readonly string[];
 }
 
 export interface SeriesFile {
@@ -68,9 +70,10 @@ function namer(provider: Provider, options: SeriesOptions, all: readonly string[
   };
   return (header: string): string | undefined => {
     const own = usual(header);
-    const spellings = [own, plainHeader(header)];
-    const chosen = Object.entries(options.variables ?? {}).find(([, from]) => spellings.includes(plainHeader(from)));
-    const name = options.variables && own !== CROP_AREA ? chosen && plainHeader(chosen[0]) : own;
+    const spellings = [own ?? '', header].map(squashed);
+    const chosen = Object.entries(options.variables ?? {}).find(([, from]) => spellings.includes(squashed(from)));
+    const known = own && (options.earlier.find((other) => squashed(other) === squashed(own)) ?? own);
+    const name = options.variables && own !== CROP_AREA ? chosen && plainHeader(chosen[0]) : known;
     if (name) sources.set(name, header);
     return name || undefined;
   };

@@ -146,6 +146,14 @@ describe('plots', () => {
     expect(await predictorsOf({ predictWith: ['lodging'] })).toEqual(['nir_01', 'nir_02', 'lodging_value']);
   });
 
+  it('takes two spellings of a band for one variable', async () => {
+    const spelt = [
+      ['East_170620.csv', 'Red Edge'],
+      ['East_010720.csv', 'RedEdge'],
+    ].map(([name, band], at) => saved(lines(`Plot,${band}`, `1,${at + 1}`, `2,${at + 5}`), name));
+    expect((await build({ ...options, predictors: spelt })).summary.predictors).toEqual(['red_edge_01', 'red_edge_02']);
+  });
+
   it('refuses a flight that could be of either trial, until one is chosen', async () => {
     const unnamed = { ...options, predictors: [flight('flight_170620.csv', 10)] };
     await expectRefusal(unnamed, /the join is ambiguous: plot 1 is in the trials East, West/);
