@@ -18,7 +18,9 @@ function asTyped(option: Option, value: unknown): unknown {
 export function applyConfig(command: Command, file: string): void {
   const text = legacyHookDecode(onFile(file, () => readFileSync(file)));
   try {
-    for (const [key, value] of Object.entries(JSON.parse(text))) {
+    const given = JSON.parse(text);
+    const isRunRecord = given?.command === command.name() && given.options;
+    for (const [key, value] of Object.entries(isRunRecord ? given.options : given)) {
       const option = command.options.find((known) => known.attributeName() === key || known.long === `--${key}`);
       if (!option) throw new Error(`"${key}" is no option of ${command.name()}.`);
       const name = option.attributeName();

@@ -1,3 +1,4 @@
+import { mean } from '../base/statistics.ts';
 import { counted, listed } from '../base/wording.ts';
 import type { ForecastResult } from '../commands/forecast.ts';
 import type { Reading } from '../table/table.ts';
@@ -20,7 +21,7 @@ export function filesLine(files: readonly string[]): string | false {
 
 export function forecastText(result: ForecastResult): string {
   const { model, counts, verdict, totals, ranking, predictions, diagnostics } = result;
-  const digits = Math.max(digitsFor(predictions[0].predicted) - 1, 0);
+  const digits = Math.max(digitsFor(mean(predictions.map(({ predicted }) => predicted))) - 1, 0);
   const latest = totals?.filter(({ year }) => year === totals.at(-1)?.year).slice(0, SHOWN);
   const bases = [...new Set(predictions.flatMap(({ basis }) => basis ?? []))];
   const imputed = counts.imputed > 0 ? `; ${counted(counts.imputed, 'blank value')} imputed` : '';
@@ -35,7 +36,7 @@ export function forecastText(result: ForecastResult): string {
       ...verdict.details.map((line) => `- ${line}`),
       `- Intervals are ${Math.round(1000 * (model.calibration?.level ?? 0)) / 10}%; basis: ${bases.join(', ')}.`,
     ],
-    latest &&
+    !!latest?.length &&
       textTable([
         ['group', 'year', 'yield', 'lower', 'upper', 'production'],
         ...latest.map((total) => [

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { checkOptions } from '../base/options.ts';
+import { InputError } from '../base/errors.ts';
 import { sidesOf } from '../evaluate/problem.ts';
 import { type Run, runStudy, type StudyRequest } from '../forecast/study.ts';
 import { groupBy, type StudyScores, scoreStudy } from '../forecast/study-scores.ts';
@@ -10,7 +10,7 @@ import type { Setting } from '../report/scene.ts';
 import { type RunOptions, withExecutor } from '../run/executor.ts';
 import { refuseOverwritingInputs } from '../run/files.ts';
 import type { Reading, Table } from '../table/table.ts';
-import { filesOf, fitSchema, loadTable, runRecord, type TableInput } from './inputs.ts';
+import { checkRequest, filesOf, fitSchema, loadTable, runRecord, type TableInput } from './inputs.ts';
 import { EVALUATE_OUTPUTS, type Outputs, writeRun } from './outputs.ts';
 import type { ReadOptions } from './read-table.ts';
 import { type ReportOptions, settingOf } from './report-setting.ts';
@@ -108,7 +108,8 @@ function outputsOf(result: Omit<EvaluateResult, 'files'>, options: EvaluateOptio
 
 /** Hides yields, forecasts them with each method on the same splits, and scores the forecasts. */
 export async function evaluate(input: TableInput, options: EvaluateOptions): Promise<EvaluateResult> {
-  const { out, ...request } = checkOptions(schema, options);
+  const { out, ...request } = checkRequest(schema, options, input);
+  if (request.level !== undefined && !request.intervals) throw new InputError('--level belongs with --intervals.');
   const inputs = [...filesOf(input), ...filesOf(options.zones ?? [])];
   if (out)
     refuseOverwritingInputs(

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { checkOptions } from '../base/options.ts';
 import { sidesOf } from '../evaluate/problem.ts';
 import type { KnownTotal } from '../forecast/anchors.ts';
 import { type Forecast, type ForecastRequest, forecastTable } from '../forecast/forecast.ts';
@@ -10,7 +9,7 @@ import { type ThreadOptions, withExecutor } from '../run/executor.ts';
 import { refuseOverwritingInputs } from '../run/files.ts';
 import { encodeModel } from '../store/model-file.ts';
 import type { Reading } from '../table/table.ts';
-import { filesOf, fitSchema, loadTable, runRecord, type TableInput } from './inputs.ts';
+import { checkRequest, filesOf, fitSchema, loadTable, runRecord, type TableInput } from './inputs.ts';
 import { FORECAST_OUTPUTS, fileHash, type Outputs, writeRun } from './outputs.ts';
 import type { ReadOptions } from './read-table.ts';
 import { readKnownTotals } from './read-totals.ts';
@@ -103,7 +102,7 @@ export async function runForecast(
   options: ForecastOptions,
   simulation?: Simulation,
 ): Promise<ForecastResult> {
-  const { out, knownTotals: given, ...request } = checkOptions(schema, options);
+  const { out, knownTotals: given, ...request } = checkRequest(schema, options, input);
   const totalsFiles = typeof given === 'string' ? [given] : [];
   const inputs = [...filesOf(input), ...totalsFiles, ...filesOf(options.zones ?? [])];
   if (out)

@@ -1,16 +1,42 @@
 // What the modelling commands share: their table, their options and the record of a run.
 import '../run/relaxed-simd.ts';
 import { z } from 'zod';
+import { InputError } from '../base/errors.ts';
+import { checkOptions } from '../base/options.ts';
 import { VERSION } from '../base/version.ts';
+import { listed } from '../base/wording.ts';
 import { PRESETS } from '../methods/registry.ts';
 import type { Reading, Table } from '../table/table.ts';
-import { type ReadOptions, readTable } from './read-table.ts';
+import { checkTable } from './check-table.ts';
+import { type ReadOptions, readSchema, readTable } from './read-table.ts';
 
 /** A file, several files to stack, or a table in memory. */
 export type TableInput = string | readonly string[] | Table;
 
+const isInMemory = (input: TableInput): input is Table => typeof input !== 'string' && !Array.isArray(input);
+
 export function filesOf(input: TableInput): string[] {
-  return typeof input === 'object' && 'count' in input ? [] : [input].flat();
+  return isInMemory(input) ? [] : [input].flat();
+}
+
+/** Where and how a run went, which has no bearing on its result. */
+const INCIDENTAL = ['signal', 'onProgress', 'threads', 'executor', 'sbatch', 'jobs', 'out', 'report'];
+const MAPPING = ['zones', 'id', 'layer', 'zonesCrs'];
+
+/** Checks the options, and refuses any that would be passed over: a misspelt one would change the result unseen. */
+export function checkRequest<Schema extends z.ZodObject>(
+  schema: Schema,
+  options: object,
+  input: TableInput,
+): z.output<Schema> {
+  const request = checkOptions(schema, options);
+  const given = Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : name));
+  const [own, reading] = [Object.keys(schema.shape), Object.keys(readSchema.shape)];
+  const unknown = given.find((name) => ![own, reading, INCIDENTAL, MAPPING].flat().includes(name));
+  if (unknown) throw new InputError(`"${unknown}" is no option here. Its own are ${listed(own, 30)}.`);
+  const idle = isInMemory(input) && given.find((name) => reading.includes(name));
+  if (idle) throw new InputError(`"${idle}" is for reading a file, and this table is in memory. Give it to readTable.`);
+  return request;
 }
 
 /** `named` are columns that options refer to; they are carried as text even where they hold numbers. */
@@ -19,8 +45,7 @@ export async function loadTable(
   options: ReadOptions,
   named: readonly (string | null | undefined)[] = [],
 ): Promise<{ table: Table; reading: Reading }> {
-  if (typeof input === 'object' && 'count' in input)
-    return { table: input, reading: { files: [], ignored: [], notes: [] } };
+  if (isInMemory(input)) return { table: checkTable(input), reading: { files: [], ignored: [], notes: [] } };
   return readTable(input, {
     ...options,
     carry: [...(options.carry ?? []), ...named.filter((name) => typeof name === 'string')],
@@ -44,9 +69,6 @@ export const fitSchema = z.object({
   seed: seedSchema,
   out: z.string().min(1).optional(),
 });
-
-/** Where and how a run went, which has no bearing on its result. */
-const INCIDENTAL = ['signal', 'onProgress', 'threads', 'executor', 'sbatch', 'jobs', 'out', 'report'];
 
 /** The options that reproduce a run, in the form that `--config` reads. */
 export function reproducingOptions(options: object): Record<string, unknown> {

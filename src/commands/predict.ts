@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { range } from '../base/arrays.ts';
 import { InputError } from '../base/errors.ts';
-import { checkOptions } from '../base/options.ts';
-import { applyModel, type Model, type Prediction } from '../forecast/model.ts';
+import { latestOf } from '../evaluate/problem.ts';
+import { applyModel, type Model, type Prediction, refuseMissingPredictors } from '../forecast/model.ts';
 import { refuseOverwritingInputs, writeWhole } from '../run/files.ts';
 import type { Reading } from '../table/table.ts';
-import { filesOf, loadTable, type TableInput } from './inputs.ts';
+import { checkRequest, filesOf, loadTable, type TableInput } from './inputs.ts';
 import { loadModel } from './model-files.ts';
 import type { ReadOptions } from './read-table.ts';
 import { predictionsCsv } from './result-tables.ts';
@@ -30,9 +31,10 @@ export async function predict(
   input: TableInput,
   options: PredictOptions = {},
 ): Promise<PredictResult> {
-  const { out } = checkOptions(schema, options);
+  const { out } = checkRequest(schema, options, input);
   if (out) refuseOverwritingInputs([out], [...filesOf(input), ...(typeof given === 'string' ? [given] : [])]);
   const model = typeof given === 'string' ? await loadModel(given) : given;
+  if (!model?.root) throw new InputError('The model must be a path, or the model of a forecast or of loadModel.');
   if (options.yieldUnit !== undefined && options.yieldUnit !== model.unit.name) {
     throw new InputError(
       `The model predicts in ${model.unit.name}. Drop --yield-unit, or run forecast again in ${options.yieldUnit}.`,
@@ -47,7 +49,14 @@ export async function predict(
     .map(({ name }) => name)
     .filter((name) => model.predictors.includes(name.toLowerCase()));
   const { table, reading } = promoted.length > 0 ? await read(promoted) : plain;
+  const grouping = model.anchors?.column?.toLowerCase();
+  const columns = ['domain', 'region', 'year', ...table.carried.map(({ name }) => name.toLowerCase())];
+  if (grouping && !columns.includes(grouping))
+    throw new InputError(`The model applies known totals by ${grouping}, which the table lacks. Add that column.`);
   const predictions = applyModel(model, table);
+  // Earlier years must not hide that the latest is unfinished.
+  const latest = latestOf(table, range(table.count));
+  refuseMissingPredictors(model, table, latest, ` in ${table.year[latest[0]]}`);
   if (out) writeWhole([[out, predictionsCsv(table, predictions)]]);
   return { predictions, model, reading, files: out ? [out] : [] };
 }

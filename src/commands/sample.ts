@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { checkOptions } from '../base/options.ts';
 import { chooseSample, type SampleRequest } from '../forecast/sample.ts';
 import { refuseOverwritingInputs, writeWhole } from '../run/files.ts';
 import type { Reading } from '../table/table.ts';
-import { filesOf, fitSchema, loadTable, type TableInput } from './inputs.ts';
+import { checkRequest, filesOf, fitSchema, loadTable, type TableInput } from './inputs.ts';
 import type { ReadOptions } from './read-table.ts';
 import { fields, recordsCsv, withCarried } from './result-tables.ts';
 
@@ -32,7 +31,7 @@ const schema = fitSchema.pick({ target: true, seed: true, out: true }).extend({ 
 
 /** Chooses which rows without a yield to measure next. */
 export async function sample(input: TableInput, options: SampleOptions): Promise<SampleResult> {
-  const { out, ...request } = checkOptions(schema, options);
+  const { out, ...request } = checkRequest(schema, options, input);
   if (out) refuseOverwritingInputs([out], filesOf(input));
   const { table, reading } = await loadTable(input, options);
   const chosen = chooseSample(table, request).map((row, at) => ({

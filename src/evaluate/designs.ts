@@ -3,8 +3,10 @@ import { distinctSorted, groupPositions, pick, range } from '../base/arrays.ts';
 import { groupedFolds } from '../base/folds.ts';
 import { random } from '../base/random.ts';
 import { mean } from '../base/statistics.ts';
+import { isTrial } from '../methods/auto/situation.ts';
 import { columnMoments, standardised } from '../steps/moments.ts';
-import { hasHistory, matrixOf, regionKeys, takeRows, trialKeys } from '../table/rows.ts';
+import { hasHistory, matrixOf, regionKeys, takeLabelled, takeRows, trialKeys } from '../table/rows.ts';
+import type { Rows } from '../table/table.ts';
 import { askedRows, isLabelled, knownRows, latestOf, type Problem, pose, Role, rowsIn } from './problem.ts';
 
 export type Basis = 'target records' | 'rehearsal' | 'source only';
@@ -69,13 +71,55 @@ function fillsHoles(problem: Problem): boolean {
   return 2 * asked.filter((row) => (shares.get(keys[row]) ?? 0) > usual / 2).length > asked.length;
 }
 
-/** A test on the target's own records, where it has enough: forward years if three, else cross-validation. */
+/** A test on the target's own records, where it has enough: forward years if those test enough, else cross-validation. */
 function recordsDesign(problem: Problem, seed: number): Design | undefined {
   const records = rowsIn(problem, Role.record);
   if (records.length < FEWEST_RECORDS) return undefined;
-  return yearsOf(problem, records).length >= 3 && !fillsHoles(problem)
-    ? forwardYears(problem)
+  const forward = yearsOf(problem, records).length >= 3 && !fillsHoles(problem) && forwardYears(problem);
+  return forward && forward.folds.flatMap(askedRows).length >= FEWEST_RECORDS
+    ? forward
     : crossValidation(problem, records, 'target records', seed);
+}
+
+/** The places that a test on the target's records speaks for. */
+export interface Scope {
+  readonly domains: readonly string[];
+  /** Keys of regions; left out where it speaks for every region of those domains. */
+  readonly regions?: readonly string[];
+}
+
+const NOTABLE_SHARE = 0.1;
+
+/**
+ * A region's own history makes it easier to forecast. So a test in which nearly every row had one does not speak for
+ * regions without, where those are a notable part of the forecast.
+ */
+export function scopeOf(problem: Problem, { folds }: Design): Scope {
+  const { table } = problem;
+  const keys = regionKeys(table);
+  const records = rowsIn(problem, Role.record);
+  const domains = new Set(records.map((row) => table.domain[row]));
+  const recordedIn = (own: Problem): Set<string> => new Set(knownRows(own).map((row) => keys[row]));
+  const strangers = (own: Problem, rows: readonly number[]): number[] => {
+    const recorded = recordedIn(own);
+    return rows.map((row) => Number(!recorded.has(keys[row])));
+  };
+  const latest = latestOf(table, askedRows(problem)).filter((row) => domains.has(table.domain[row]));
+  const inTest = mean(folds.flatMap((fold) => strangers(fold, askedRows(fold))));
+  const isNarrow =
+    inTest < NOTABLE_SHARE &&
+    mean(strangers(problem, latest)) > inTest + NOTABLE_SHARE &&
+    !isTrial({
+      source: takeLabelled(table, []),
+      target: takeLabelled(table, records),
+      unlabelled: takeRows(table, latest),
+    });
+  return { domains: [...domains], ...(isNarrow && { regions: [...recordedIn(problem)] }) };
+}
+
+export function inScope({ domains, regions }: Scope, rows: Rows): boolean[] {
+  const [known, recorded] = [new Set(domains), regions && new Set(regions)];
+  return regionKeys(rows).map((key, row) => known.has(rows.domain[row]) && (recorded?.has(key) ?? true));
 }
 
 /** Labelled rows to stand in for a target: whole domains, or else thirds of the regions along the way to the target. */

@@ -105,7 +105,12 @@ function byHoldout({ table, seed, measured, rowKey, otherwise }: Layout, holdout
           else records -= rows.length;
         }
       }
-      return pose(table, (row) => drawn.get(row) ?? otherwise(row));
+      // The source may grow a tested variety too.
+      const held = new Set([...drawn].flatMap(([row, role]) => (role === tested && groups?.[row]) || []));
+      return pose(table, (row) => {
+        const role = drawn.get(row) ?? otherwise(row);
+        return role === Role.source && groups && held.has(groups[row]) ? Role.out : role;
+      });
     };
     return [{ name: '', pose: poseSplit }];
   };

@@ -19,6 +19,8 @@ export interface KnownTotal {
 export interface Anchors {
   /** The column that names the groups; null where the one group is the whole target. */
   readonly column: string | null;
+  /** The target's domains, which alone are corrected. */
+  readonly domains?: readonly string[];
   readonly groups: readonly {
     readonly name: string;
     readonly years: readonly number[];
@@ -51,8 +53,15 @@ export function groupsOf(table: Table, column: string | null): string[] {
     : regionalColumn(table, column, '--known-totals').map((name) => name.toLowerCase());
 }
 
+function refuseRepeats(totals: readonly KnownTotal[]): void {
+  const cells = groupPositions(totals.map(({ group, year }) => `${group.toLowerCase()} in ${year}`));
+  const repeated = [...cells].find(([, { length }]) => length > 1);
+  if (repeated) throw new InputError(`The known totals give ${repeated[0]} twice. Keep one figure.`);
+}
+
 /** The column in which the totals' groups are found: that of `--by`, the domain, a carried one, or the region. */
 export function groupColumn(table: Table, totals: readonly KnownTotal[], by?: string): string | null {
+  refuseRepeats(totals);
   const names = new Set(totals.map(({ group }) => group.toLowerCase()));
   const candidates = [
     ...(by === undefined ? [] : [by]),
@@ -83,6 +92,9 @@ export function areasOf({ table, roles }: Problem): Float64Array | undefined {
   return areas;
 }
 
+export const isWhole = ({ roles }: Problem, rows: readonly number[]): boolean =>
+  rows.every((row) => roles[row] !== Role.out);
+
 /** The rows' weights in a total: their areas, or equal ones where the table has none. */
 export function weightsIn(table: Table, areas: Float64Array | undefined, rows: readonly number[]): number[] {
   const blank = rows.filter((row) => areas && Number.isNaN(areas[row])).map((row) => table.region[row]);
@@ -107,15 +119,22 @@ export function fitAnchors(
   const { table, roles } = problem;
   const areas = areasOf(problem);
   const names = groupsOf(table, column);
-  const takesPart = (row: number): boolean =>
-    roles[row] !== Role.out && (column !== null || roles[row] !== Role.source);
+  const takesPart = (row: number): boolean => column !== null || roles[row] >= Role.record;
   const cells = groupPositions(names.map((name, row) => (takesPart(row) ? `${table.year[row]} ${name}` : '')));
   const latest = table.year[latestOf(table, askedRows(problem))[0]];
   const found = totals.flatMap((total) => {
     const name = total.group.toLowerCase();
     const rows = cells.get(`${total.year} ${name}`) ?? [];
     const isGiven = (value?: number): value is number => value !== undefined && !Number.isNaN(value);
-    if (rows.every((row) => isLabelled(roles[row])) || !(isGiven(total.yield) || isGiven(total.production))) return [];
+    if (rows.every((row) => roles[row] <= Role.record) || !(isGiven(total.yield) || isGiven(total.production)))
+      return [];
+    if (!isWhole(problem, rows)) {
+      if (!strict || total.year < latest) return [];
+      const outside = new Set(rows.filter((row) => roles[row] === Role.out).map((row) => table.domain[row]));
+      throw new InputError(
+        `The known total for ${total.group} in ${total.year} also covers regions of ${listed([...outside])}, which are neither forecast nor learnt from. Add that to --target.`,
+      );
+    }
     if (!isGiven(total.yield) && !areas)
       throw new InputError('A known production needs an area column in the table. Add one, or give the yield.');
     const weights = weightsIn(table, areas, rows);
@@ -138,14 +157,19 @@ export function fitAnchors(
     const level = mean([1, ...telling.map(({ factor }) => factor)]);
     return { name, years: own.map(({ year }) => year), factors: own.map(({ factor }) => factor), level };
   });
-  return { column, groups };
+  return { column, domains: [...new Set(table.domain.filter((_, row) => roles[row] >= Role.record))], groups };
 }
 
 /** Each row's factor, and whether it comes from a figure for the row's own year. */
-export function anchorFactors({ column, groups }: Anchors, table: Table): { factor: number; exact: boolean }[] {
+export function anchorFactors(
+  { column, domains, groups }: Anchors,
+  table: Table,
+): { factor: number; exact: boolean }[] {
+  // A row without a domain is placed by its group, where groups have names.
+  const isCorrected = (domain: string): boolean => !domains || domains.includes(domain) || (!domain && column !== null);
   const byName = new Map(groups.map((group) => [group.name, group]));
   return groupsOf(table, column).map((name, row) => {
-    const group = byName.get(name);
+    const group = isCorrected(table.domain[row]) ? byName.get(name) : undefined;
     const at = group?.years.indexOf(table.year[row]) ?? -1;
     return { factor: group?.factors[at] ?? group?.level ?? 1, exact: at >= 0 };
   });

@@ -26,8 +26,8 @@ import {
 } from '../methods/registry.ts';
 import { selectPredictors, takeRows } from '../table/rows.ts';
 import type { Table } from '../table/table.ts';
-import { anchorFactors, areasOf, groupColumn, type KnownTotal } from './anchors.ts';
-import { checkTotalling, type GroupTotal, totalsBy } from './group-totals.ts';
+import { anchorFactors, areasOf, groupColumn, type KnownTotal, regionalColumn } from './anchors.ts';
+import { checkTotalling, type GroupTotal, partialGroups, totalsBy } from './group-totals.ts';
 import { bandsFor, coverageByYear } from './intervals.ts';
 import { type Ranked, rankBy } from './ranking.ts';
 import { type Solution, solveProblem } from './solve.ts';
@@ -104,19 +104,31 @@ function poseForecast(table: Table, domains: Domains): Problem {
   return problem;
 }
 
-function notesOn(problem: Problem, { model, predictions }: Solution, request: ForecastRequest): string[] {
+/** Says which predictions the verdict is not about. */
+function scopeNote({ model: { calibration }, predictions, hindcasts }: Solution): string | false {
+  const untested = predictions.filter(({ basis }) => basis !== 'target records');
+  if (!calibration?.local || untested.length === 0) return false;
+  const { domains, regions } = calibration;
+  const recorded = regions ? 'the regions with yields of their own' : listed(domains);
+  const others = listed([
+    ...new Set(untested.map(({ domain, region }) => (domains.includes(domain) ? region : domain))),
+  ]);
+  return hindcasts[0].basis === 'target records'
+    ? `The verdict rests on the records of ${recorded}, and does not speak for ${others}.`
+    : `The verdict is for the places without records (${others}), and does not speak for ${recorded}.`;
+}
+
+function notesOn(problem: Problem, solution: Solution, request: ForecastRequest): string[] {
+  const { model, predictions } = solution;
+  const partial = request.by === undefined ? [] : partialGroups(request.by, problem);
   const unused = problem.table.predictors.filter((name) => !model.predictors.includes(name));
   const flagged = predictions.filter(({ flags }) => flags.length > 0);
   const anchored = model.anchors?.groups ?? [];
   const idle = [...new Set(request.knownTotals?.map(({ group }) => group))].filter(
     (group) => !anchored.some(({ name }) => name === group.toLowerCase()),
   );
-  const tested = model.calibration?.domains ?? [];
-  const untested = new Set(predictions.map(({ domain }) => domain).filter((domain) => !tested.includes(domain)));
   const notes = [
-    tested.length > 0 &&
-      untested.size > 0 &&
-      `The verdict rests on the records of ${listed(tested)}, and does not speak for ${listed([...untested])}.`,
+    scopeNote(solution),
     model.predictors.length > 0 &&
       unused.length > 0 &&
       `Left out of training, being blank for the rows to forecast or for all rows with yields: ${listed(unused)}.`,
@@ -128,7 +140,10 @@ function notesOn(problem: Problem, { model, predictions }: Solution, request: Fo
         ({ name, years, level }) =>
           `Predictions for ${name} add up to its known totals in ${listed(years)}; other years are multiplied by ${level.toFixed(3)}.`,
       ),
-    idle.length > 0 && `Known totals that match no row to forecast were not used: ${listed(idle)}.`,
+    idle.length > 0 &&
+      `Known totals that match no row to forecast, or only a part of their group, were not used: ${listed(idle)}.`,
+    partial.length > 0 &&
+      `No total is given for ${listed(partial)}, where some regions are neither forecast nor learnt from. Add their domains to --target.`,
     (request.by !== undefined || anchored.length > 0) &&
       !areasOf(problem) &&
       'The table has no areas, so every region counts equally in a total.',
@@ -171,7 +186,7 @@ export async function forecastTable(table: Table, request: ForecastRequest, exec
         : NO_TEST
       : undefined,
     coverage: hindcast ? coverageByYear(table, hindcast, level) : [],
-    totals: by === undefined ? undefined : totalsBy(by, problem, model, predictions),
+    totals: by === undefined ? undefined : totalsBy(regionalColumn(table, by, '--by'), problem, model, predictions),
     ranking: request.rankBy === undefined ? undefined : rankBy(request.rankBy, problem, predictions),
     counts: {
       source: rowsIn(problem, Role.source).length,

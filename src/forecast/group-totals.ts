@@ -4,7 +4,7 @@ import { InputError } from '../base/errors.ts';
 import { studentBound, sum } from '../base/statistics.ts';
 import { listed } from '../base/wording.ts';
 import { askedRows, type Problem, Role } from '../evaluate/problem.ts';
-import { anchorFactors, areasOf, groupsOf, regionalColumn, weightsIn } from './anchors.ts';
+import { anchorFactors, areasOf, groupsOf, isWhole, regionalColumn, weightsIn } from './anchors.ts';
 import { bandsFor } from './intervals.ts';
 import type { Model, Prediction } from './model.ts';
 
@@ -38,16 +38,31 @@ export function checkTotalling(column: string, problem: Problem): void {
   weightsIn(table, areasOf(problem), asked);
 }
 
-/** For every group and year with a prediction in it. Measured rows count with their own yield and no error. */
+/** The rows of each group and year with a prediction in it. */
+function cellsOf({ table, roles }: Problem, groups: readonly string[]): number[][] {
+  return [...groupPositions(groups.map((group, row) => `${table.year[row]} ${group}`)).values()].filter((rows) =>
+    rows.some((row) => roles[row] >= Role.asked),
+  );
+}
+
+/** The groups and years that have no total, since it would lack the rows that take no part. */
+export function partialGroups(column: string, problem: Problem): string[] {
+  const groups = regionalColumn(problem.table, column, '--by');
+  return cellsOf(problem, groups)
+    .filter((rows) => !isWhole(problem, rows))
+    .map(([row]) => `${groups[row]} in ${problem.table.year[row]}`)
+    .reverse();
+}
+
+/** For every whole group and year with a prediction in it. Measured rows count with their own yield and no error. */
 export function totalsBy(
-  column: string,
+  groups: readonly string[],
   problem: Problem,
   model: Model,
   predictions: readonly Prediction[],
 ): GroupTotal[] {
   const { table, roles } = problem;
   const { calibration, anchors } = model;
-  const groups = regionalColumn(table, column, '--by');
   const areas = areasOf(problem);
   const values = table.yield.slice();
   for (const { row, predicted } of predictions) values[row] = predicted;
@@ -58,13 +73,9 @@ export function totalsBy(
   const bounds = new Map(
     [...new Set(bands)].map((band) => [band, studentBound(calibration?.level ?? 0, band.freedom)]),
   );
-  const cells = groupPositions(
-    groups.map((group, row) => (Number.isNaN(values[row]) ? '' : `${table.year[row]} ${group}`)),
-  );
-  cells.delete('');
-  const totals = [...cells.values()].flatMap((rows): GroupTotal | [] => {
+  const totals = cellsOf(problem, groups).flatMap((rows): GroupTotal | [] => {
+    if (!isWhole(problem, rows)) return [];
     const open = rows.filter((row) => roles[row] >= Role.asked);
-    if (open.length === 0) return [];
     const weights = weightsIn(table, areas, rows);
     const area = sum(weights);
     if (area === 0) return [];

@@ -2,7 +2,7 @@
 // bound is widened as Student's t would be, for degrees of freedom between the number of years and of rows.
 import { difference, distinctSorted, groupPositions, type Numbers, pick, where } from '../base/arrays.ts';
 import { deviation, mean, meanSquare, quantile, studentBound } from '../base/statistics.ts';
-import type { Basis } from '../evaluate/designs.ts';
+import { type Basis, inScope, type Scope } from '../evaluate/designs.ts';
 import { knownRows, type Problem, Role, rowsIn } from '../evaluate/problem.ts';
 import { fitMeans, predictLevels } from '../learners/levels.ts';
 import { hasHistory, takeLabelled, trialKeys } from '../table/rows.ts';
@@ -21,10 +21,9 @@ export interface Band {
   readonly freedom: number;
 }
 
-export interface Calibration {
+export interface Calibration extends Scope {
   readonly level: number;
-  /** The domains that have records, and the trials that do; `trials` is null where the band holds for later years. */
-  readonly domains: readonly string[];
+  /** The trials that have records; null where the band holds for later years. */
   readonly trials: readonly string[] | null;
   readonly local: Band | null;
   readonly otherYear: Band | null;
@@ -126,6 +125,7 @@ function untested(problem: Problem, level: number): Band {
 export function calibrate(
   problem: Problem,
   hindcasts: readonly Hindcast[],
+  scope: Scope,
   level: number,
   groups?: readonly string[],
 ): Calibration {
@@ -142,7 +142,7 @@ export function calibrate(
   if (local && local.halfWidth > elsewhere.halfWidth) elsewhere = { ...local, basis: elsewhere.basis };
   return {
     level,
-    domains: local ? [...new Set(records.domain)] : [],
+    ...scope,
     trials: tested?.forward ? null : [...new Set(trialKeys(records))],
     local,
     otherYear: local && !tested?.forward ? withShock(local, yearShock(problem), level) : null,
@@ -150,10 +150,11 @@ export function calibrate(
   };
 }
 
-export function bandsFor({ domains, trials, local, otherYear, elsewhere }: Calibration, rows: Rows): Band[] {
-  const [known, harvested] = [new Set(domains), new Set(trials)];
+export function bandsFor(calibration: Calibration, rows: Rows): Band[] {
+  const { trials, local, otherYear, elsewhere } = calibration;
+  const [tested, harvested] = [inScope(calibration, rows), new Set(trials)];
   return trialKeys(rows).map((trial, row) => {
-    if (!local || !known.has(rows.domain[row])) return elsewhere;
+    if (!local || !tested[row]) return elsewhere;
     return otherYear && !harvested.has(trial) ? otherYear : local;
   });
 }

@@ -5,6 +5,7 @@ import type { Basis } from '../evaluate/designs.ts';
 import type { Settings } from '../methods/method.ts';
 import { type ModelNode, nodesOf, predictNode } from '../model/node.ts';
 import { lookUp, matrixOf, regionKeys, selectPredictors, takeRows, trialKeys } from '../table/rows.ts';
+import { findSeries } from '../table/series.ts';
 import type { Rows, Table } from '../table/table.ts';
 import type { YieldUnit } from '../table/units.ts';
 import { type Anchors, anchorFactors } from './anchors.ts';
@@ -27,7 +28,8 @@ export interface Model {
 }
 
 /** Why a prediction deserves less trust than its interval says. */
-export type Flag = 'unusual predictors' | 'mostly imputed' | 'unseen region' | 'unseen flight' | 'distant year';
+export type Flag =
+  'unusual predictors' | 'mostly imputed' | 'season cut short' | 'unseen region' | 'unseen flight' | 'distant year';
 
 export interface Prediction {
   /** The row of the table. */
@@ -49,7 +51,7 @@ const NEAR_YEARS = 3;
 /** So many rows, all blank, are a missing column and no gap. */
 const BLANK_ROWS = 10;
 
-function refuseMissingPredictors(model: Model, table: Table, rows: readonly number[]): void {
+export function refuseMissingPredictors(model: Model, table: Table, rows: readonly number[], when: string = ''): void {
   const width = table.predictors.length;
   const missing = model.predictors.filter((name) => {
     const column = table.predictors.indexOf(name);
@@ -59,7 +61,7 @@ function refuseMissingPredictors(model: Model, table: Table, rows: readonly numb
   });
   if (missing.length === 0) return;
   throw new InputError(
-    `The model needs ${listed(missing)}, which the table lacks or leaves blank. Add the values, or run forecast again without them.`,
+    `The model needs ${listed(missing)}, which the table lacks or leaves blank${when}. Add the values, or run forecast again without them.`,
   );
 }
 
@@ -77,6 +79,7 @@ function withDomains(model: Model, table: Table): Table {
 function flagsFor(model: Model, rows: Rows): Flag[][] {
   const x = matrixOf(rows);
   const distances = distancesFrom(model.familiar, x);
+  const ends = findSeries(rows.predictors).map(({ columns }) => columns[columns.length - 1]);
   const nodes = nodesOf(model.root);
   const steps = nodes.flatMap((node) => (node.type === 'step' ? node.step : []));
   const knowsRegions =
@@ -91,6 +94,10 @@ function flagsFor(model: Model, rows: Rows): Flag[][] {
     const raised: Record<Flag, boolean> = {
       'unusual predictors': distances[row] > model.familiar.reach * 1.001,
       'mostly imputed': 2 * blanks > x.width,
+      'season cut short':
+        2 * blanks <= x.width &&
+        ends.length > 0 &&
+        ends.every((column) => Number.isNaN(x.values[row * x.width + column])),
       'unseen region': knowsRegions && regions[row] < 0,
       'unseen flight': flights.some((found) => found[row] < 0),
       'distant year': rows.year[row] > model.years[1] + NEAR_YEARS || rows.year[row] < model.years[0] - NEAR_YEARS,

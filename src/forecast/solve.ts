@@ -1,10 +1,10 @@
 // From a problem to a calibrated model and its predictions. A forecast does this once, an evaluation many times.
 import { distinctSorted } from '../base/arrays.ts';
 import type { Executor } from '../base/tasks.ts';
-import { bestDesign, type Design, rehearsalDesign } from '../evaluate/designs.ts';
+import { bestDesign, type Design, inScope, rehearsalDesign, type Scope, scopeOf } from '../evaluate/designs.ts';
 import { fitTuned } from '../evaluate/hindcast.ts';
 import { type Plan, withUsablePredictors } from '../evaluate/plan.ts';
-import { askedRows, knownRows, type Problem, Role, rowsIn } from '../evaluate/problem.ts';
+import { askedRows, knownRows, latestOf, type Problem, Role, rowsIn } from '../evaluate/problem.ts';
 import type { Diagnostics } from '../methods/method.ts';
 import { findMethod } from '../methods/registry.ts';
 import { type ModelNode, predictNode } from '../model/node.ts';
@@ -28,19 +28,23 @@ export interface Solution {
   readonly model: Model;
   readonly predictions: readonly Prediction[];
   readonly diagnostics: Diagnostics;
-  /** The test on the target's records, if there was one, and then any test for domains that have none. */
+  /** Tests for the places with records and for those without. The first speaks for most of the latest rows. */
   readonly hindcasts: readonly Hindcast[];
 }
 
-function designsFor(problem: Problem, { method, seed }: Plan): Design[] {
+const NOWHERE: Scope = { domains: [] };
+
+function testsFor(problem: Problem, { method, seed }: Plan): { designs: Design[]; scope: Scope } {
   const best = bestDesign(problem, seed);
-  if (best?.basis !== 'target records') return best ? [best] : [];
-  const { domain } = problem.table;
-  const recorded = new Set(rowsIn(problem, Role.record).map((row) => domain[row]));
-  if (askedRows(problem).every((row) => recorded.has(domain[row])) || findMethod(method).family === 'few-label')
-    return [best];
-  const rehearsal = rehearsalDesign(problem, seed, 0);
-  return rehearsal ? [best, rehearsal] : [best];
+  if (best?.basis !== 'target records') return { designs: best ? [best] : [], scope: NOWHERE };
+  const scope = scopeOf(problem, best);
+  const [tested, asked] = [inScope(scope, problem.table), askedRows(problem)];
+  const rehearsal =
+    asked.some((row) => !tested[row]) && findMethod(method).family !== 'few-label' && rehearsalDesign(problem, seed, 0);
+  if (!rehearsal) return { designs: [best], scope };
+  const latest = latestOf(problem.table, asked);
+  const isMostlyTested = 2 * latest.filter((row) => tested[row]).length >= latest.length;
+  return { designs: isMostlyTested ? [best, rehearsal] : [rehearsal, best], scope };
 }
 
 function anchorsFor(problem: Problem, root: ModelNode, { figures, column }: Totals): Anchors {
@@ -59,7 +63,7 @@ export async function solveProblem(
   const isBaseline = findMethod(plan.method).family === 'baseline';
   const problem = isBaseline ? { ...posed, table: selectPredictors(posed.table, []) } : withUsablePredictors(posed);
   const { table } = problem;
-  const designs = level === undefined ? [] : designsFor(problem, plan);
+  const { designs, scope } = level === undefined ? { designs: [], scope: NOWHERE } : testsFor(problem, plan);
   const fitting = fitTuned(problem, plan, executor);
   const testing = Promise.all(designs.map((design) => runHindcast(problem, design, plan, totals, executor)));
   // A fault of the real fit is the one to report, so the hindcast's waits its turn.
@@ -84,7 +88,7 @@ export async function solveProblem(
     calibration:
       level === undefined
         ? null
-        : calibrate(problem, hindcasts, level, by === undefined ? undefined : regionalColumn(table, by, '--by')),
+        : calibrate(problem, hindcasts, scope, level, by === undefined ? undefined : regionalColumn(table, by, '--by')),
     anchors,
   };
   const pseudoLabels = new Map(

@@ -97,13 +97,19 @@ function contendersOf(request: StudyRequest, problems: readonly Problem[]): Cont
   });
 }
 
-function refuseEmptySplit(problem: Problem, { name }: Split): void {
+function refuseEmptySplit(problem: Problem, { name }: Split, { testYears, group }: SplitOptions): void {
   if (askedRows(problem).length === 0)
     throw new InputError('The split leaves no row to test on. Each trial needs two yields or more.');
   if (problem.roles.includes(Role.source) || problem.roles.includes(Role.record)) return;
-  throw new InputError(
-    `There are no yields to learn from${name && ` before ${name}`}. Test a later year, or keep some yields with --target-labels.`,
-  );
+  if (testYears)
+    throw new InputError(
+      `There are no yields to learn from before ${name}. Test a later year, or keep some yields with --target-labels.`,
+    );
+  const remedy =
+    group === undefined
+      ? 'Give --labels above 0'
+      : `Lower --holdout, or group by a column with more values than ${group}`;
+  throw new InputError(`The split leaves no yields to learn from. ${remedy}.`);
 }
 
 export async function runStudy(table: Table, request: StudyRequest, executor: Executor): Promise<Run[]> {
@@ -113,7 +119,7 @@ export async function runStudy(table: Table, request: StudyRequest, executor: Ex
   if (splits.length * (request.methods?.length ?? 1) > MOST_RUNS)
     throw new InputError(`That is over ${MOST_RUNS} runs. Use fewer repeats, years or shares.`);
   const problems = splits.map((split) => split.pose(request.preset ? Role.unseen : Role.asked));
-  for (const [at, problem] of problems.entries()) refuseEmptySplit(problem, splits[at]);
+  for (const [at, problem] of problems.entries()) refuseEmptySplit(problem, splits[at], request);
   const example = splits.findLastIndex(({ repeat }) => repeat === 1);
   const isCurve = splits.some(({ share }) => share > 0);
   const runs = contendersOf(request, problems).flatMap(({ label, needsRecords, ...plan }) =>

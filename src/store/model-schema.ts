@@ -94,6 +94,7 @@ export const modelSchema: z.ZodType<Model> = z.object({
     .object({
       level: number,
       domains: names,
+      regions: names.optional(),
       trials: names.nullable(),
       local: band.nullable(),
       otherYear: band.nullable(),
@@ -103,6 +104,7 @@ export const modelSchema: z.ZodType<Model> = z.object({
   anchors: z
     .object({
       column: z.string().nullable(),
+      domains: names.optional(),
       groups: z.array(z.object({ name: z.string(), years: z.array(number), factors: z.array(number), level: number })),
     })
     .nullable(),

@@ -18,7 +18,7 @@ export function addEvaluateCommand(program: Command): void {
     .option('--test-years <years>', 'forecast each of these from the years before it: 2019-2021', years)
     .option(
       '--target-labels <shares>',
-      "share of the target's earlier yields kept; several give a curve (default: 0)",
+      "share of the target's earlier yields kept; several give a curve (default: 0; 1 without a source)",
       numbers,
     )
     .option('--holdout <share>', 'or: test on this share of each trial', number)

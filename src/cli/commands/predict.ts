@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted } from '../../base/wording.ts';
+import { counted, listed } from '../../base/wording.ts';
 import type { PredictOptions } from '../../commands/predict.ts';
 import { action } from '../action.ts';
 import { requireOut } from '../fit-options.ts';
@@ -22,7 +22,8 @@ export function addPredictCommand(program: Command): void {
       options,
     );
     const flagged = predictions.filter(({ flags }) => flags.length > 0).length;
-    const summary = `Predicted ${counted(predictions.length, 'row')} with ${model.method} (unit: ${model.unit.name}); ${flagged} flagged.`;
+    const raised = [...new Set(predictions.flatMap(({ flags }) => flags))];
+    const summary = `Predicted ${counted(predictions.length, 'row')} with ${model.method} (unit: ${model.unit.name}); ${flagged} flagged${flagged > 0 ? `: ${listed(raised)}` : ''}.`;
     return {
       text: paragraphs([summary, ...readingLines(reading)], filesLine(files)),
       json: { method: model.method, unit: model.unit.name, predicted: predictions.length, flagged, files },

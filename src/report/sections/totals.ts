@@ -23,14 +23,14 @@ const weighting = ({ area }: GroupTotal): string =>
 /** The target's mean yield in each year, whether measured, predicted or some of each. Areas count if all have one. */
 export function targetByYear({ problem, model, predictions }: Forecast): GroupTotal[] {
   const { table, roles } = problem;
-  const yields = table.yield.map((value, row) => (roles[row] === Role.record ? value : Number.NaN));
   const given = areasOf(problem);
   const areas = rowsIn(problem, Role.record, Role.asked).some((row) => Number.isNaN(given?.[row])) ? undefined : given;
-  const target = { ...table, yield: yields, area: areas ?? new Float64Array(table.count).fill(Number.NaN) };
-  const forecast = totalsBy('year', { roles, table: target }, model, predictions);
+  const target = { ...table, area: areas ?? new Float64Array(table.count).fill(Number.NaN) };
+  const years = Array.from(table.year, (year, row) => (roles[row] >= Role.record ? String(year) : ''));
+  const forecast = totalsBy(years, { roles, table: target }, model, predictions);
   const measured = groupBy(rowsIn(problem, Role.record), (row) => [table.year[row]]).flatMap((rows) => {
     const year = table.year[rows[0]];
-    const average = mean(pick(yields, rows), weightsIn(table, areas, rows));
+    const average = mean(pick(table.yield, rows), weightsIn(table, areas, rows));
     if (Number.isNaN(average) || forecast.some((total) => total.year === year)) return [];
     return { group: String(year), year, measured: rows.length, predicted: 0, yield: average };
   });

@@ -1,0 +1,84 @@
+// What a test, a total or a known figure does not cover must not be spoken for.
+import { describe, expect, it } from 'vitest';
+import { range } from '../../src/base/arrays.ts';
+import { Role, rowsIn } from '../../src/evaluate/problem.ts';
+import { makeSplits } from '../../src/evaluate/splits.ts';
+import { applyModel } from '../../src/forecast/model.ts';
+import { targetByYear } from '../../src/report/sections/totals.ts';
+import { decodeModel, encodeModel } from '../../src/store/model-file.ts';
+import { easyTable, hidden, plotTable, predictedOf, run, takeTable, withYields } from '../support/tables.ts';
+
+const truth = easyTable();
+const reopened = (model) => decodeModel(encodeModel(model), 'model.ybm');
+
+describe('regions without yields, in a table without domains', () => {
+  const plain = { ...truth, domain: truth.domain.map(() => '') };
+  const isStranger = (region) => region.startsWith('t');
+  const without = (isHidden) =>
+    withYields(plain, (value, row) => (isStranger(plain.region[row]) || isHidden(row) ? Number.NaN : value));
+
+  it('do not get the interval or the verdict of regions that have a history', async () => {
+    const table = without((row) => plain.year[row] === 2021 && plain.region[row] === 's0');
+    const { predictions, verdict, notes, model } = await run(table, 'forest', { intervals: true });
+    for (const { region, basis } of [...predictions, ...applyModel(reopened(model), table)])
+      expect(basis).toBe(isStranger(region) ? 'rehearsal' : 'target records');
+    expect(verdict).toMatchObject({ outcome: 'unknown', basis: 'rehearsal' });
+    expect(notes[0]).toMatch(/is for the places without records \(t0, t1/);
+  });
+
+  it('are named where the verdict is for the others', async () => {
+    const table = without((row) => plain.year[row] === 2021);
+    const { verdict, notes } = await run(table, 'forest', { intervals: true });
+    expect(verdict.basis).toBe('target records');
+    expect(notes[0]).toMatch(/does not speak for t0, t1/);
+  });
+});
+
+it('cross-validates records where forward years would test under five', async () => {
+  const rows = range(truth.count).filter((row) => /^t[01]$/.test(truth.region[row]) && truth.year[row] >= 2018);
+  const { hindcasts } = await run(hidden(takeTable(truth, rows), 1), 'forest', { intervals: true });
+  expect(hindcasts[0].forward).toBe(false);
+  expect(hindcasts[0].rows).toHaveLength(6);
+});
+
+describe('a group that reaches outside the target', () => {
+  const stateOf = (region) => (/^(s0|t0|t1)$/.test(region) ? 'border' : region[0]);
+  const table = { ...hidden(truth, 0), carried: [{ name: 'state', values: truth.region.map(stateOf) }] };
+
+  it('has no total for a year in which a part is not forecast', async () => {
+    const result = await run(table, 'forest', { by: 'state' });
+    const years = (name) => result.totals.filter(({ group }) => group === name).map(({ year }) => year);
+    expect(years('t')).toContain(2021);
+    expect(years('border')).toEqual(years('t').slice(0, -1));
+    expect(result.notes.join()).toMatch(/No total is given for border in 2021,/);
+    expect(targetByYear(result).at(-1)).toMatchObject({ year: 2021, predicted: 12, measured: 0 });
+  });
+
+  it("does not load its whole production on the target's part", async () => {
+    const knownTotals = [{ group: 'border', year: 2021, production: 8 * 310 }];
+    await expect(run(table, 'forest', { knownTotals })).rejects.toThrow(/also covers regions of source/);
+  });
+});
+
+it("keeps the target's known total off other domains in a saved model", async () => {
+  const table = hidden(truth, 0);
+  const [plain, anchored] = [
+    await run(table, 'forest'),
+    await run(table, 'forest', { knownTotals: [{ group: 'all', year: 2021, yield: 11 }] }),
+  ].map(({ model }) => predictedOf({ predictions: applyModel(reopened(model), table) }));
+  for (const row of range(table.count)) expect(anchored[row] === plain[row]).toBe(table.domain[row] === 'source');
+});
+
+it('refuses two figures for one group and year, however spelt', async () => {
+  const knownTotals = ['target', 'Target'].map((group, at) => ({ group, year: 2021, yield: 8 + at }));
+  await expect(run(hidden(truth, 0), 'mean', { knownTotals })).rejects.toThrow(/target in 2021 twice/);
+});
+
+it('keeps a tested variety out of the source', () => {
+  const table = plotTable();
+  const [split] = makeSplits(table, { target: ['trial0'], holdout: 0.2, group: 'variety' }, 1, 0);
+  const problem = split.pose(Role.asked);
+  const varieties = (role) => new Set(rowsIn(problem, role).map((row) => table.carried[0].values[row]));
+  expect(varieties(Role.asked).size).toBe(2);
+  expect(varieties(Role.source)).toEqual(varieties(Role.record));
+});
