@@ -4,8 +4,13 @@ import type { Model } from '../forecast/model.ts';
 import { onFile, writeWhole } from '../run/files.ts';
 import { decodeModel, encodeModel, MOST_MODEL_BYTES } from '../store/model-file.ts';
 
+export function checkModel(model: Model): Model {
+  if (!model?.root) throw new InputError("That is no model. Give the `model` of a forecast's result, or of loadModel.");
+  return model;
+}
+
 export async function saveModel(model: Model, file: string): Promise<void> {
-  writeWhole([[file, encodeModel(model)]]);
+  writeWhole([[file, encodeModel(checkModel(model))]]);
 }
 
 export async function loadModel(file: string): Promise<Model> {

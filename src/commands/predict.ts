@@ -6,7 +6,7 @@ import { applyModel, type Model, type Prediction, refuseMissingPredictors } from
 import { refuseOverwritingInputs, writeWhole } from '../run/files.ts';
 import type { Reading } from '../table/table.ts';
 import { checkRequest, filesOf, loadTable, type TableInput } from './inputs.ts';
-import { loadModel } from './model-files.ts';
+import { checkModel, loadModel } from './model-files.ts';
 import type { ReadOptions } from './read-table.ts';
 import { predictionsCsv } from './result-tables.ts';
 
@@ -33,8 +33,7 @@ export async function predict(
 ): Promise<PredictResult> {
   const { out } = checkRequest(schema, options, input);
   if (out) refuseOverwritingInputs([out], [...filesOf(input), ...(typeof given === 'string' ? [given] : [])]);
-  const model = typeof given === 'string' ? await loadModel(given) : given;
-  if (!model?.root) throw new InputError('The model must be a path, or the model of a forecast or of loadModel.');
+  const model = typeof given === 'string' ? await loadModel(given) : checkModel(given);
   if (options.yieldUnit !== undefined && options.yieldUnit !== model.unit.name) {
     throw new InputError(
       `The model predicts in ${model.unit.name}. Drop --yield-unit, or run forecast again in ${options.yieldUnit}.`,

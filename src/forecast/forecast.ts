@@ -124,9 +124,8 @@ function notesOn(problem: Problem, solution: Solution, request: ForecastRequest)
   const unused = problem.table.predictors.filter((name) => !model.predictors.includes(name));
   const flagged = predictions.filter(({ flags }) => flags.length > 0);
   const anchored = model.anchors?.groups ?? [];
-  const idle = [...new Set(request.knownTotals?.map(({ group }) => group))].filter(
-    (group) => !anchored.some(({ name }) => name === group.toLowerCase()),
-  );
+  const given = [...new Set(request.knownTotals?.map(({ group }) => group))];
+  const idle = given.filter((group) => !anchored.some(({ name }) => name === group.toLowerCase()));
   const notes = [
     scopeNote(solution),
     model.predictors.length > 0 &&
@@ -138,7 +137,7 @@ function notesOn(problem: Problem, solution: Solution, request: ForecastRequest)
       .slice(0, 6)
       .map(
         ({ name, years, level }) =>
-          `Predictions for ${name} add up to its known totals in ${listed(years)}; other years are multiplied by ${level.toFixed(3)}.`,
+          `Predictions for ${given.find((group) => group.toLowerCase() === name)} add up to its known totals in ${listed(years)}; other years are multiplied by ${level.toFixed(3)}.`,
       ),
     idle.length > 0 &&
       `Known totals that match no row to forecast, or only a part of their group, were not used: ${listed(idle)}.`,

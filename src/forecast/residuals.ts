@@ -31,13 +31,28 @@ export interface Hindcast {
   readonly remoteness: number;
 }
 
+/** The figures that have rows to be set against; none unless they correct every group of the latest rows. */
+function levellingFigures(problem: Problem, past: readonly KnownTotal[], column: string | null): KnownTotal[] {
+  const { table } = problem;
+  const groups = groupsOf(table, column);
+  const cells = new Set(rowsIn(problem, Role.unlabelled, Role.asked).map((row) => `${table.year[row]} ${groups[row]}`));
+  const used = past.filter(({ group, year }) => cells.has(`${year} ${group.toLowerCase()}`));
+  const corrected = new Set(used.map(({ group }) => group.toLowerCase()));
+  return latestOf(table, askedRows(problem)).every((row) => corrected.has(groups[row])) ? used : [];
+}
+
 /** The past figures that a fold may see: as many years before its year as the real ones are before the forecast's. */
 function pastFigures(problem: Problem, design: Design, fold: Problem, totals: Totals): Totals {
   const { table } = problem;
   const yearOf = (own: Problem): number => table.year[latestOf(table, askedRows(own))[0]];
-  const lags = distinctSorted(totals.figures.map(({ year }) => yearOf(problem) - year)).filter((lag) => lag > 0);
-  if (design.basis !== 'rehearsal')
-    return { ...totals, figures: totals.figures.filter(({ year }) => year <= yearOf(fold) - lags[0]) };
+  const latest = yearOf(problem);
+  const past = totals.figures.filter(({ year }) => year < latest);
+  const lagsOf = (given: readonly KnownTotal[]): number[] => distinctSorted(given.map(({ year }) => latest - year));
+  if (design.basis !== 'rehearsal') {
+    const lastSeen = yearOf(fold) - lagsOf(past)[0];
+    return { ...totals, figures: past.filter(({ year }) => year <= lastSeen) };
+  }
+  const lags = lagsOf(levellingFigures(problem, past, totals.column));
   // A stand-in has no published figures, so its own hidden yields give them.
   const standIn = rowsIn(fold, Role.unlabelled, Role.record);
   const figures = lags.flatMap((lag) => {

@@ -86,8 +86,12 @@ function contendersOf(request: StudyRequest, problems: readonly Problem[]): Cont
   const methods = [...new Set([...named, ...(baselines && transfers ? COMPARATORS.map(findMethod) : [])])];
   refuseUnknownSettings(methods, [set, grid, compare].flatMap(Object.keys));
   return methods.flatMap((method) => {
-    const candidates = combinations(method, grid);
-    return combinations(method, compare).map((variant) => ({
+    const [candidates, variants] = [combinations(method, grid), combinations(method, compare)];
+    const both = Object.keys(variants[0]).find((name) => name in candidates[0]);
+    if (both) throw new InputError(`${both} is in both --grid and --compare. Keep it in one.`);
+    if (new Set(variants.map(describeSettings)).size < variants.length)
+      throw new InputError('--compare has a value twice. Give each once.');
+    return variants.map((variant) => ({
       label: `${method.name} ${describeSettings(variant)}`.trim(),
       needsRecords: method.family === 'few-label',
       method: method.name,

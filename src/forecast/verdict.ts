@@ -160,6 +160,7 @@ export function judge(table: Table, hindcast: Hindcast, method: string, outlook:
       'The forecast is for a season or trial that the test did not see, so the expected error adds the shock of one.',
     anchored && "The expected error counts on the year's known total; the comparison above does not.",
     !local &&
+      !anchored &&
       'An offset that the whole target shares cannot be seen without its yields. A few local records, or a known total, would show it.',
     forward &&
       years.length < 10 &&
@@ -167,7 +168,7 @@ export function judge(table: Table, hindcast: Hindcast, method: string, outlook:
   ];
   const headline = local
     ? `The model ${comparison}${result === 'loses' ? `: prefer --method ${best.method}` : ''}. Expect an error of about ${amount(expectedError)}${percent}.`
-    : `Whether borrowing works here cannot be known without local yields. Elsewhere the model ${comparison}; expect an error of about ${amount(expectedError)}${percent}, or more if the target has an offset of its own.`;
+    : `Whether borrowing works here cannot be known without local yields. Elsewhere the model ${comparison}; expect an error of about ${amount(expectedError)}${percent}${anchored ? '' : ', or more if the target has an offset of its own'}.`;
   return {
     outcome: local ? result : 'unknown',
     headline,

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { tableCsv } from '../../src/commands/result-tables.ts';
-import { evaluate, forecast, InputError, predict, sample } from '../../src/index.ts';
+import { evaluate, forecast, InputError, predict, sample, saveModel } from '../../src/index.ts';
 import { cli, scratch } from '../support/cli.ts';
 import { easyTable, hidden, takeTable } from '../support/tables.ts';
 
@@ -29,13 +29,21 @@ describe('the library', () => {
 
   it('refuses what is no table or no model', async () => {
     await refused(sample(undefined, { count: 1 }), /a path, an array of paths, or a Table/);
-    await refused(predict({}, table), /The model must be/);
+    await refused(predict({}, table), /no model/);
+    await refused(saveModel(await forecast(table, quick), join(scratch(), 'model.ybm')), /no model/);
   });
 
   it('refuses options that would be passed over', async () => {
     await refused(forecast(table, { ...quick, targets: ['target'] }), /"targets" is no option/);
     await refused(forecast(table, { ...quick, ignore: ['soil'] }), /"ignore" is for reading a file/);
     await refused(evaluate(truth, { testYears: [2021], level: 0.8 }), /--level belongs with --intervals/);
+  });
+
+  it('refuses a comparison whose names would mislead', async () => {
+    const study = (options) =>
+      evaluate(truth, { testYears: [2021], methods: ['mean', 'forest'], threads: 1, ...options });
+    await refused(study({ compare: { trees: [3, 3] } }), /a value twice/);
+    await refused(study({ compare: { trees: [3, 4] }, grid: { trees: [5, 6] } }), /trees is in both/);
   });
 
   it('names the cause of a holdout with nothing to learn from', () =>

@@ -69,6 +69,27 @@ it("keeps the target's known total off other domains in a saved model", async ()
   for (const row of range(table.count)) expect(anchored[row] === plain[row]).toBe(table.domain[row] === 'source');
 });
 
+describe('a rehearsal with known totals', () => {
+  const table = hidden(truth, 0);
+  const verdictOf = async (own, knownTotals) => (await run(own, 'forest', { intervals: true, knownTotals })).verdict;
+  const past = (group) => [2019, 2020].map((year) => ({ group, year, yield: 8 }));
+
+  it('counts on past figures only where they correct the whole forecast', async () => {
+    const plain = await verdictOf(table);
+    expect(await verdictOf(table, past('target'))).not.toEqual(plain);
+    expect(await verdictOf(table, past('t0'))).toEqual(plain);
+    const rows = range(table.count).filter((row) => table.domain[row] === 'source' || table.year[row] === 2021);
+    const oneYear = takeTable(table, rows);
+    expect(await verdictOf(oneYear, past('target'))).toEqual(await verdictOf(oneYear));
+  });
+
+  it("warns of no offset once the year's figure is known", async () => {
+    const text = async (knownTotals) => JSON.stringify(await verdictOf(table, knownTotals));
+    expect(await text()).toMatch(/offset/);
+    expect(await text([{ group: 'target', year: 2021, yield: 8 }])).not.toMatch(/offset/);
+  });
+});
+
 it('refuses two figures for one group and year, however spelt', async () => {
   const knownTotals = ['target', 'Target'].map((group, at) => ({ group, year: 2021, yield: 8 + at }));
   await expect(run(hidden(truth, 0), 'mean', { knownTotals })).rejects.toThrow(/target in 2021 twice/);
