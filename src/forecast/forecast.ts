@@ -27,7 +27,7 @@ import {
 import { selectPredictors, takeRows } from '../table/rows.ts';
 import type { Table } from '../table/table.ts';
 import { anchorFactors, areasOf, groupColumn, type KnownTotal, regionalColumn } from './anchors.ts';
-import { checkTotalling, type GroupTotal, partialGroups, totalsBy } from './group-totals.ts';
+import { absentRegions, checkTotalling, type GroupTotal, partialGroups, totalsBy } from './group-totals.ts';
 import { bandsFor, coverageByYear } from './intervals.ts';
 import { type Ranked, rankBy } from './ranking.ts';
 import { type Solution, solveProblem } from './solve.ts';
@@ -120,6 +120,7 @@ function scopeNote({ model: { calibration }, predictions, hindcasts }: Solution)
 
 function notesOn(problem: Problem, solution: Solution, request: ForecastRequest): string[] {
   const { model, predictions } = solution;
+  const absent = request.by === undefined && !model.anchors ? [] : absentRegions(problem);
   const partial = request.by === undefined ? [] : partialGroups(request.by, problem);
   const unused = problem.table.predictors.filter((name) => !model.predictors.includes(name));
   const flagged = predictions.filter(({ flags }) => flags.length > 0);
@@ -141,6 +142,7 @@ function notesOn(problem: Problem, solution: Solution, request: ForecastRequest)
       ),
     idle.length > 0 &&
       `Known totals that match no row to forecast, or only a part of their group, were not used: ${listed(idle)}.`,
+    absent.length > 0 && `The latest totals lack ${listed(absent)}, which had a row the year before and have none now.`,
     partial.length > 0 &&
       `No total is given for ${listed(partial)}, where some regions are neither forecast nor learnt from. Add their domains to --target.`,
     (request.by !== undefined || anchored.length > 0) &&

@@ -3,7 +3,8 @@ import { groupPositions } from '../base/arrays.ts';
 import { InputError } from '../base/errors.ts';
 import { studentBound, sum } from '../base/statistics.ts';
 import { listed } from '../base/wording.ts';
-import { askedRows, type Problem, Role } from '../evaluate/problem.ts';
+import { askedRows, latestOf, type Problem, Role } from '../evaluate/problem.ts';
+import { hasHistory, regionKeys } from '../table/rows.ts';
 import { anchorFactors, areasOf, groupsOf, isWhole, regionalColumn, weightsIn } from './anchors.ts';
 import { bandsFor } from './intervals.ts';
 import type { Model, Prediction } from './model.ts';
@@ -52,6 +53,17 @@ export function partialGroups(column: string, problem: Problem): string[] {
     .filter((rows) => !isWhole(problem, rows))
     .map(([row]) => `${groups[row]} in ${problem.table.year[row]}`)
     .reverse();
+}
+
+/** The target's regions that had a row the year before the latest, and have none in it: its totals lack them. */
+export function absentRegions(problem: Problem): string[] {
+  const { table, roles } = problem;
+  const [keys, latest] = [regionKeys(table), table.year[latestOf(table, askedRows(problem))[0]]];
+  if (!hasHistory(table)) return [];
+  const present = new Set(keys.filter((_, row) => table.year[row] === latest));
+  return table.region.filter(
+    (_, row) => roles[row] >= Role.record && table.year[row] === latest - 1 && !present.has(keys[row]),
+  );
 }
 
 /** For every whole group and year with a prediction in it. Measured rows count with their own yield and no error. */

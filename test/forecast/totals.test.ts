@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { range, where } from '../../src/base/arrays.ts';
 import { mean } from '../../src/base/statistics.ts';
 import { applyModel } from '../../src/forecast/model.ts';
-import { easyTable, errorOf, hidden, predictedOf, run, tableOf, withYields } from '../support/tables.ts';
+import { easyTable, errorOf, hidden, predictedOf, run, tableOf, takeTable, withYields } from '../support/tables.ts';
 
 const base = easyTable();
 const truth = withYields(base, (value, row) => (base.domain[row] === 'target' ? 1.3 * value : value));
@@ -89,6 +89,11 @@ it("takes a row's group from its region's other years, and refuses a region that
       { by: 'state' },
     ),
   ).rejects.toThrow(/one for t3/);
+});
+
+it('names a region that the latest totals lack', async () => {
+  const { notes } = await run(takeTable(hidden(base, 1), range(base.count - 1)), 'mean', { by: 'state' });
+  expect(notes.join()).toMatch(/totals lack t11,/);
 });
 
 it('ranks varieties net of the trials that they were grown in', async () => {
