@@ -26,21 +26,25 @@ export interface PartialWeights {
   firstSpread?: number;
 }
 
+/** The share of its weight that the guarded rule leaves to every row, so that the ends of the range are still learnt. */
+const KEPT_SHARE = 0.3;
+
 /**
  * The printed rule feeds on itself: predictions spread less than yields, and narrow weights shrink them further.
- * Given the held-out source error, σ² is widened by it, and the weights freeze once they would rest on under a tenth
- * of the rows or the predictions' spread has halved.
+ * Given the held-out source error, σ never falls below the unweighted model's and is widened by that error. The weights
+ * freeze once the density would rest on under a tenth of the rows, or the predictions' spread has halved.
  */
 export function reweigh(partial: PartialWeights, y: Float64Array, predictions: Numbers, heldOutError?: number): void {
   const [centre, spread] = [mean(predictions), deviation(predictions)];
-  const variance = spread ** 2 + (heldOutError ?? 0);
-  const weights = densityWeights(y, centre, variance);
+  const isGuarded = heldOutError !== undefined;
   partial.firstSpread ??= spread;
-  if (heldOutError !== undefined && (effectiveSize(weights) < y.length / 10 || spread < partial.firstSpread / 2)) {
+  const variance = isGuarded ? Math.max(spread, partial.firstSpread) ** 2 + heldOutError : spread ** 2;
+  const weights = densityWeights(y, centre, variance);
+  if (isGuarded && (effectiveSize(weights) < y.length / 10 || spread < partial.firstSpread / 2)) {
     partial.frozen = true;
     return;
   }
-  partial.weights = weights;
+  partial.weights = isGuarded ? weights.map((weight) => KEPT_SHARE + (1 - KEPT_SHARE) * weight) : weights;
   partial.means.push(centre);
   partial.deviations.push(Math.sqrt(variance));
 }
