@@ -8,7 +8,7 @@ const SETTINGS = ['none', 'few', 'full', 'plots'];
 const LABEL_FREE = ['forest', 'dnn', 'dann', 'adann', 'pdann'];
 const FEW_LABEL = ['fine-tune', 'tradaboost', 'two-stage-tradaboost', 'hybrid'];
 const BARE = ['--no-intervals'];
-const LINE = /^(\S+) .*?(\d+) +RMSE (\S+) +forest (\S+) +recipe (\S+) +covered (\S+)/gm;
+const LINE = /^(\S+) .*?(\d+) +RMSE (\S+) +forest (\S+) +recipe (\S+)/gm;
 
 async function check(setting, method, options, only) {
   const file = join(workFolder('accuracy'), [setting, method, ...options, only].join(' ').trim());
@@ -25,13 +25,13 @@ async function check(setting, method, options, only) {
   if (!existsSync(file))
     writeFileSync(file, (await measure('node', [join(DATA, '../acceptance/accuracy.mjs'), ...args])).stdout);
   const text = readFileSync(file, 'utf8');
-  const width = Number(/(\S+) RMSE wide/.exec(text)[1]);
-  return [...text.matchAll(LINE)].map(([, table, year, rmse, forest, recipe, covered]) => ({
+  const [, covered, width] = /cover (\S+), (\S+) RMSE wide/.exec(text);
+  return [...text.matchAll(LINE)].map(([, table, year, rmse, forest, recipe]) => ({
     table,
     year,
     ratio: rmse / forest,
     recipe: recipe / forest,
-    covered: Number(covered),
+    covered,
     width,
   }));
 }
@@ -65,7 +65,7 @@ const studies = {
       [
         ['`auto`', ...runs.map((tasks) => ratio(tasks))],
         ['reference recipe', ...runs.map((tasks) => ratio(tasks, 'recipe'))],
-        ['90% intervals cover', ...runs.map((tasks) => mean(tasks.map(({ covered }) => covered)).toFixed(2))],
+        ['90% intervals cover', ...runs.map(([{ covered }]) => covered)],
         ['their width, in RMSEs', ...runs.map(([{ width }]) => width)],
         ...by('table'),
         ...by('year'),
