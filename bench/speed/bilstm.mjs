@@ -1,4 +1,5 @@
 // Paper B's network against Keras and PyTorch, and two-stage TrAdaBoost.R2 against the fits that ADAPT would make.
+import { evaluate, simulate } from '../../dist/index.js';
 import { goal, oursFitting, peerSeconds, show } from '../harness.mjs';
 import { countyTable } from '../tables.mjs';
 
@@ -22,3 +23,27 @@ show('two-stage at its defaults', twoStage.seconds, 's');
 show(`ADAPT, extrapolated from one Keras fit to ${ADAPT_FITS}`, adapt, 's');
 show('  against ours', adapt / twoStage.seconds, '×', goal({ atLeast: 50 }));
 show('our memory', Math.max(us.megabytes, twoStage.megabytes), 'MB', { atMost: 500 });
+
+// What the shorter procedure costs in accuracy, at a size where the full one's 610 fits can be afforded.
+const small = simulate({ shift: 'response', regions: 30, years: 10, variables: ['evi', 'rain'] });
+async function errorWith(set) {
+  const design = {
+    target: ['target'],
+    testYears: [2019, 2020, 2021],
+    targetLabels: [0.2],
+    repeats: 2,
+    baselines: false,
+  };
+  const { summary } = await evaluate(small, {
+    ...design,
+    methods: ['two-stage-tradaboost'],
+    set: { learner: 'dnn', widths: [32], members: 1, ...set },
+  });
+  return summary.at(-1).rmse;
+}
+const [short, full] = [
+  await errorWith({}),
+  await errorWith({ full: true, warmStart: false, steps: 10, rounds: 10, folds: 5 }),
+];
+show('RMSE of the default two-stage on a small simulated shift', short, '');
+show('  over that of the full procedure', short / full, '×', { atMost: 1 });
