@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import {
   type FetchEarthEngineOptions,
   type FetchNassOptions,
@@ -11,9 +11,9 @@ import {
 } from '../../api/fetch.ts';
 import { counted, listed } from '../../base/wording.ts';
 import { action } from '../action.ts';
+import { addExtractOptions } from '../extract-options.ts';
 import { addRunOptions } from '../run-options.ts';
 import { list, number, years } from '../values.ts';
-import { addExtractCommand } from './extract.ts';
 
 const ZONE_FLAGS = ['--zones', '--id', '--layer', '--zones-crs'];
 const PIXEL_FLAGS = [
@@ -27,14 +27,6 @@ const PIXEL_FLAGS = [
   '--buffer',
   '--pixels',
 ];
-
-/** Gives a command those options of `extract`. */
-function addFromExtract(command: Command, flags: readonly string[]): Command {
-  const holder = new Command();
-  addExtractCommand(holder);
-  for (const option of holder.commands[0].options) if (flags.includes(option.long ?? '')) command.addOption(option);
-  return command;
-}
 
 function addDateOptions(command: Command): Command {
   return command
@@ -77,7 +69,7 @@ function addPower(fetch: Command): void {
   const command = fetch
     .command('power')
     .description('daily weather for each zone from NASA POWER, worldwide and without a key');
-  addDateOptions(addFromExtract(command, ZONE_FLAGS)).option(
+  addDateOptions(addExtractOptions(command, ZONE_FLAGS)).option(
     '--parameters <list>',
     "POWER's names (default: T2M_MAX,T2M_MIN,PRECTOTCORR,ALLSKY_SFC_SW_DWN)",
     list,
@@ -106,7 +98,7 @@ function addStac(fetch: Command): void {
     .option('--indices <list>', 'evi, gci, ndwi, ndvi, ndre', list)
     .option('--crop <name>', "corn, soybean, winter-wheat…; without --mask, from the catalogue's Cropland Data Layer")
     .option('--max-cloud <percent>', 'leave out scenes with more cloud than this', number);
-  addFromExtract(addDateOptions(addFromExtract(command, ZONE_FLAGS)), PIXEL_FLAGS);
+  addExtractOptions(addDateOptions(addExtractOptions(command, ZONE_FLAGS)), PIXEL_FLAGS);
   action<[], FetchStacOptions>(addRunOptions(addServiceOptions(command)), async (_, options) => {
     const result = await fetchStac(options);
     const { out, collection, product, zones, items, variables, dates, missing, notes } = result;
@@ -132,7 +124,7 @@ function addEarthEngine(fetch: Command): void {
     .description("write an Earth Engine script that exports a paper's predictors")
     .option('--paper <letter>', 'a: MODIS and Daymet, March to October; b: EVI and TerraClimate, October to June')
     .option('--years <years>', 'harvest years, such as 2010-2021', years);
-  addFromExtract(command, ZONE_FLAGS)
+  addExtractOptions(command, ZONE_FLAGS)
     .option('--asset <id>', 'a table in Earth Engine, in place of --zones')
     .option('--crop <name>', 'weigh pixels by this crop of the Cropland Data Layer: corn, soybean, winter-wheat…')
     .option('--mask-year <year>', "use this year's crop map for all years", number)
