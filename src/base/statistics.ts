@@ -1,4 +1,4 @@
-import { type Numbers, range } from './arrays.ts';
+import { type Numbers, pick, range } from './arrays.ts';
 
 export function sum(values: Numbers): number {
   let total = 0;
@@ -11,6 +11,16 @@ export function mean(values: Numbers, weights?: Numbers): number {
   let total = 0;
   for (let at = 0; at < values.length; at++) total += values[at] * weights[at];
   return total / sum(weights);
+}
+
+/** Each value less the mean of its group, which is a list of positions. */
+export function lessGroupMeans(values: Numbers, groups: Iterable<readonly number[]>): Float64Array {
+  const rest = Float64Array.from(values);
+  for (const members of groups) {
+    const centre = mean(pick(values, members));
+    for (const at of members) rest[at] -= centre;
+  }
+  return rest;
 }
 
 export function meanSquare(values: Numbers, around: number = 0): number {

@@ -101,7 +101,7 @@ export function fitKernel(
       deviance: x.count * Math.log(Math.max(unexplained, 1e-12)) + logDeterminant(factor) - size * Math.log(ridge),
     };
   });
-  const { effects, deviance } = fits[leastAt(fits.map((fit) => fit.deviance))];
+  const { effects, deviance } = likeliest(fits);
   const slopeOf = (column: number): number =>
     span
       ? sum(tabulate(terms, (at) => effects[rank + at] * span.values[at * x.width + column]))
@@ -117,15 +117,27 @@ export function fitKernel(
   return { node, deviance, groupEffects: effects.slice(rank + terms, -1).map((effect) => GROUP_DEVIATION * effect) };
 }
 
-/** Treats all predictors alike: `reach` and `linear` are the totals of the squared scales and of the linear variances. */
-export function evenKernel(width: number, reach: number, linear: number): Pick<KernelSpec, 'scales' | 'linear'> {
-  return {
-    scales: tabulate(width, () => Math.sqrt(reach / width)),
-    linear: tabulate(width, () => Math.sqrt(linear / width)),
-  };
+/** The last `count` predictors, which are 0 or 1, with the scale and the linear deviation of each. */
+interface Flags {
+  readonly count: number;
+  readonly scale: number;
+  readonly linear: number;
 }
 
-export function likeliest(fits: readonly KernelFit[]): KernelFit {
+/** Treats all predictors but flags alike: `reach` and `linear` are the totals of their squared scales and linear variances. */
+export function evenKernel(
+  width: number,
+  reach: number,
+  linear: number,
+  flags: Flags = { count: 0, scale: 0, linear: 0 },
+): Pick<KernelSpec, 'scales' | 'linear'> {
+  const even = width - flags.count;
+  const byColumn = (total: number, flag: number): Float64Array =>
+    tabulate(width, (column) => (column < even ? Math.sqrt(total / even) : flag));
+  return { scales: byColumn(reach, flags.scale), linear: byColumn(linear, flags.linear) };
+}
+
+export function likeliest<Fit extends { readonly deviance: number }>(fits: readonly Fit[]): Fit {
   return fits[leastAt(fits.map(({ deviance }) => deviance))];
 }
 

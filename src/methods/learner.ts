@@ -43,7 +43,7 @@ export function networkLearner(
   return { name, settings, layout };
 }
 
-const FEWEST_ROWS_FOR_A_NETWORK = 200;
+export const FEWEST_ROWS_FOR_A_NETWORK = 200;
 
 /** The learner asked for, or else the one that suits the rows, with the reason. */
 export function chooseLearner(settings: LearnerSettings, rows: Labelled): { learner: Learner; choices: string[] } {

@@ -29,17 +29,16 @@ export interface BlendJob {
 export interface Member {
   readonly name: string;
   readonly weight: number;
-  fit(): Promise<ModelNode> | ModelNode;
+  readonly node: ModelNode;
 }
 
 /** The weighted mean of the members, and a sentence that names them. `false` stands for one that is left out. */
-export async function blend(candidates: readonly (Member | false)[]): Promise<{ node: ModelNode; choice: string }> {
+export function blend(candidates: readonly (Member | false)[]): { node: ModelNode; choice: string } {
   const members = candidates.filter((member) => member !== false);
   if (members.length === 0) throw new InputError('The setting without leaves auto no learner. Leave out fewer parts.');
   const total = sum(members.map(({ weight }) => weight));
   const weights = members.map(({ weight }) => weight / total);
-  const nodes: ModelNode[] = [];
-  for (const member of members) nodes.push(await member.fit());
+  const nodes = members.map(({ node }) => node);
   const shares = members.map(({ name }, at) => `${name} (${Math.round(100 * weights[at])}%)`);
   return {
     node: sumOf(nodes, weights),

@@ -4,7 +4,7 @@ import { childSeed } from '../../base/random.ts';
 import { inlineExecutor } from '../../base/tasks.ts';
 import { counted } from '../../base/wording.ts';
 import { fitBoostedTrees } from '../../learners/boosted-trees.ts';
-import { sumOf, withinSteps } from '../../model/node.ts';
+import { type ModelNode, sumOf, withinSteps } from '../../model/node.ts';
 import { fitImpute } from '../../steps/impute.ts';
 import { ANOMALY, fitNormals, NORMAL } from '../../steps/normals.ts';
 import { fitScale } from '../../steps/scale.ts';
@@ -12,7 +12,7 @@ import { FLAG, type FlagStep, fitSteps } from '../../steps/step.ts';
 import { labelledRows, type Training } from '../../steps/training.ts';
 import { fitTrend } from '../../steps/trend.ts';
 import { type Labelled, matrixOf, regionKeys } from '../../table/rows.ts';
-import { curvesOf, type Learnt, learn, networkLearner } from '../learner.ts';
+import { curvesOf, FEWEST_ROWS_FOR_A_NETWORK, type Learnt, learn, networkLearner } from '../learner.ts';
 import type { Fitted } from '../method.ts';
 import { fitLocal } from './local.ts';
 import { type BlendJob, blend, view } from './parts.ts';
@@ -30,7 +30,6 @@ const FULL_HISTORY = 3;
 const TARGET_SHARE = 1 / 3;
 const GREATEST_WEIGHT = 10;
 const MOST_FLAGS = 30;
-const FEWEST_ROWS_FOR_A_NETWORK = 200;
 
 function situationOf({ target, unlabelled }: Training): { situation: Situation; choice: string } {
   if (target.count === 0)
@@ -58,6 +57,12 @@ function domainFlags({ source, target }: Training): FlagStep {
   const domains = [...groupPositions(target.domain)].sort(([, a], [, b]) => b.length - a.length);
   const groups = source.count > 0 || domains.length > 1 ? domains.slice(0, MOST_FLAGS).map(([name]) => name) : [];
   return { type: 'flag', by: 'domain', groups };
+}
+
+function fitTrees(rows: Labelled, weights: Float64Array, seed: number): ModelNode {
+  const leaf = Math.min(15, Math.ceil(rows.count / 30));
+  const spec = { trees: 150, rate: 0.06, depth: 5, leaf, columnShare: 0.3 };
+  return fitBoostedTrees(spec, matrixOf(rows), rows.yield, weights, seed);
 }
 
 async function fitNetworks(all: Labelled, weights: Float64Array, seed: number): Promise<Learnt> {
@@ -98,22 +103,18 @@ export async function fitRegionalBlend({ data: raw, without, seed }: BlendJob): 
     !without.includes('network') &&
     rows.count >= FEWEST_ROWS_FOR_A_NETWORK &&
     (await fitNetworks(rows, weights, childSeed(seed, 'networks')));
-  const { node, choice } = await blend([
+  const { node, choice } = blend([
     !without.includes('split') && {
       name: "kernel models of each region's level and each year's anomaly",
       weight: shares.split,
-      fit: async () => sumOf([await fitLevels(rows, anomalies.node, childSeed(seed, 'levels')), anomalies.node]),
+      node: sumOf([await fitLevels(rows, anomalies.node, childSeed(seed, 'levels')), anomalies.node]),
     },
     !without.includes('trees') && {
       name: 'boosted trees',
       weight: shares.trees,
-      fit() {
-        const leaf = Math.min(15, Math.ceil(rows.count / 30));
-        const spec = { trees: 150, rate: 0.06, depth: 5, leaf, columnShare: 0.3 };
-        return fitBoostedTrees(spec, matrixOf(rows), rows.yield, weights, childSeed(seed, 'trees'));
-      },
+      node: fitTrees(rows, weights, childSeed(seed, 'trees')),
     },
-    networks && { name: 'small dense networks', weight: shares.network, fit: () => networks.node },
+    networks && { name: 'small dense networks', weight: shares.network, node: networks.node },
   ]);
   const isLocal = situation !== 'none' && !without.includes('local');
   const choices = [

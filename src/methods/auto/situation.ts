@@ -1,6 +1,6 @@
 // Whether a table is a field trial, or regions with a history.
-import { groupPositions, pick } from '../../base/arrays.ts';
-import { mean, meanSquare } from '../../base/statistics.ts';
+import { groupPositions } from '../../base/arrays.ts';
+import { lessGroupMeans, meanSquare } from '../../base/statistics.ts';
 import { fitBands } from '../../steps/bands.ts';
 import { labelledRows, type Training } from '../../steps/training.ts';
 import { hasHistory, type Labelled, regionKeys, trialKeys } from '../../table/rows.ts';
@@ -16,11 +16,8 @@ export function fillsTrials(data: Training): boolean {
 /** Whether a region's standing within its domain and year lasts, as a county's does and a resown plot's does not. */
 function hasLastingLevels(rows: Labelled): boolean {
   const centred = (values: Float64Array, keys: readonly string[]): { rest: Float64Array; variance: number } => {
-    const [groups, rest] = [groupPositions(keys), values.slice()];
-    for (const members of groups.values()) {
-      const centre = mean(pick(values, members));
-      for (const row of members) rest[row] -= centre;
-    }
+    const groups = groupPositions(keys);
+    const rest = lessGroupMeans(values, groups.values());
     return { rest, variance: meanSquare(rest) / (rows.count - groups.size) };
   };
   const standing = centred(rows.yield, trialKeys(rows));
@@ -30,5 +27,5 @@ function hasLastingLevels(rows: Labelled): boolean {
 /** Plot numbers come back each year with other varieties, so a flown and partly harvested table has no history. */
 export function isTrial(data: Training): boolean {
   const rows = labelledRows(data);
-  return !hasHistory(rows) || (hasBands(data) && fillsTrials(data) && !hasLastingLevels(rows));
+  return !hasHistory(rows) || (fillsTrials(data) && hasBands(data) && !hasLastingLevels(rows));
 }

@@ -1,7 +1,7 @@
 // Yield as a region's level plus the year's anomaly. What makes one place better than another is not what makes one
 // year better than another, and a year's effect carries over to a new region far better than a level does.
 import { difference, distinctSorted, groupPositions, pick, tabulate } from '../../base/arrays.ts';
-import { mean } from '../../base/statistics.ts';
+import { lessGroupMeans, mean } from '../../base/statistics.ts';
 import { inlineExecutor } from '../../base/tasks.ts';
 import { fitForest } from '../../learners/forest.ts';
 import { evenKernel, fitKernel, likeliest } from '../../learners/kernel.ts';
@@ -26,14 +26,10 @@ export function fitAnomalies(
   weights: Float64Array,
   seed: number,
 ): { node: ModelNode; shocks: ShocksStep } {
-  const [departures, shares] = [new Float64Array(rows.count), new Float64Array(rows.count)];
-  for (const history of groupPositions(regionKeys(rows)).values()) {
-    const level = mean(pick(rows.yield, history));
-    for (const row of history) {
-      departures[row] = rows.yield[row] - level;
-      shares[row] = weights[row] * (1 - 1 / history.length);
-    }
-  }
+  const histories = [...groupPositions(regionKeys(rows)).values()];
+  const departures = lessGroupMeans(rows.yield, histories);
+  const shares = weights.slice();
+  for (const history of histories) for (const row of history) shares[row] *= 1 - 1 / history.length;
   const years = distinctSorted(rows.year);
   const groups = Array.from(rows.year, (year) => years.indexOf(year));
   const fits = [[ANOMALY], [NORMAL, ANOMALY]]
@@ -63,17 +59,10 @@ export async function fitLevels(rows: Labelled, anomalies: ModelNode, seed: numb
   // A mean of more years is surer, up to the part of a level that no predictor explains.
   const trust = Float64Array.from(histories, ({ length }) => length / (length + 2));
   const x = matrixOf(regions);
-  const normals = regions.predictors.filter((name) => name.startsWith(NORMAL)).length;
-  const byColumn = (total: number, flag: number): Float64Array =>
-    tabulate(x.width, (column) => (column < normals ? Math.sqrt(total / normals) : flag));
+  const flags = { count: regions.predictors.filter((name) => name.startsWith(FLAG)).length, scale: 0.3, linear: 0.5 };
   const smooth = likeliest(
     [REACH / 3, REACH].map((reach) => {
-      const spec = {
-        scales: byColumn(reach, 0.3),
-        linear: byColumn(LINEAR, 0.5),
-        ridges: LEVEL_RIDGES,
-        centres: CENTRES,
-      };
+      const spec = { ...evenKernel(x.width, reach, LINEAR, flags), ridges: LEVEL_RIDGES, centres: CENTRES };
       return fitKernel(spec, x, y, trust, seed);
     }),
   );

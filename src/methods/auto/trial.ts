@@ -1,9 +1,9 @@
 // `auto` for rows that are seen once, as the plots of a trial are: a Gaussian process and extra trees.
-import { difference, leastAt, tabulate } from '../../base/arrays.ts';
+import { difference } from '../../base/arrays.ts';
 import { inlineExecutor } from '../../base/tasks.ts';
 import { counted } from '../../base/wording.ts';
 import { fitForest } from '../../learners/forest.ts';
-import { fitKernel, likeliest } from '../../learners/kernel.ts';
+import { evenKernel, fitKernel, likeliest } from '../../learners/kernel.ts';
 import { type ModelNode, predictNode, sumOf, withinSteps } from '../../model/node.ts';
 import { fitBands } from '../../steps/bands.ts';
 import { fitFlights } from '../../steps/flights.ts';
@@ -29,19 +29,17 @@ const TRIAL_SCALE = 0.3;
 const TRIAL_DEVIATION = 2;
 
 function fitProcess(data: Training, flag: FlagStep, strengths: readonly number[], seed: number): ModelNode {
-  const bands = data.source.predictors.length;
+  const trials = { count: flag.groups.length, scale: TRIAL_SCALE, linear: TRIAL_DEVIATION };
   const candidates = strengths.map((strength) => {
     const { data: prepared, steps } = fitSteps(data, [(own) => fitWhiten(own, strength), () => flag]);
     const rows = labelledRows(prepared);
-    const byColumn = (band: number, trial: number): Float64Array =>
-      tabulate(rows.predictors.length, (column) => (column < bands ? Math.sqrt(band / bands) : trial));
     const fits = REACHES.map((reach) => {
-      const spec = { scales: byColumn(reach, TRIAL_SCALE), linear: byColumn(1, TRIAL_DEVIATION), ridges: RIDGES };
-      return fitKernel({ ...spec, centres: 300 }, matrixOf(rows), rows.yield, undefined, seed);
+      const spec = { ...evenKernel(rows.predictors.length, reach, 1, trials), ridges: RIDGES, centres: 300 };
+      return fitKernel(spec, matrixOf(rows), rows.yield, undefined, seed);
     });
     return { steps, ...likeliest(fits) };
   });
-  const { steps, node } = candidates[leastAt(candidates.map(({ deviance }) => deviance))];
+  const { steps, node } = likeliest(candidates);
   return withinSteps(steps, node);
 }
 
@@ -70,9 +68,9 @@ export async function fitTrialBlend({ data: raw, without, seed }: BlendJob): Pro
   const flag: FlagStep = { type: 'flag', by: 'trial', groups };
   const strengths = without.includes('whitening') ? [0] : [0, WHITENING];
   const smooth = !without.includes('kernel') && fitProcess(data, flag, strengths, seed);
-  const { node, choice } = await blend([
-    smooth && { name: 'a Gaussian process', weight: 0.72, fit: () => smooth },
-    !without.includes('trees') && { name: 'extra trees', weight: 0.28, fit: () => fitExtraTrees(data, flag, seed) },
+  const { node, choice } = blend([
+    smooth && { name: 'a Gaussian process', weight: 0.72, node: smooth },
+    !without.includes('trees') && { name: 'extra trees', weight: 0.28, node: await fitExtraTrees(data, flag, seed) },
   ]);
   // The trees have all but memorised their rows, so the residuals are the Gaussian process's.
   const rows = labelledRows(data);
