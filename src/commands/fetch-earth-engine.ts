@@ -6,6 +6,7 @@ import { VERSION } from '../base/version.ts';
 import { counted, listed } from '../base/wording.ts';
 import { type Box, boxArea, boxAround, intersect } from '../raster/grid.ts';
 import { CDL, cropCodes } from '../raster/products/class-maps.ts';
+import { closedPoints } from '../raster/zones/rings.ts';
 import type { Ring, Zone } from '../raster/zones/zone.ts';
 import { writeWhole } from '../run/files.ts';
 import { today } from '../sources/calendar.ts';
@@ -67,10 +68,7 @@ const DAYMET_AREA: Box = { left: -179, top: 14, right: -52, bottom: 84 };
 
 /** Closed, and to about a metre. */
 function pointsOf(ring: Ring): number[][] {
-  const points = Array.from({ length: ring.length / 2 }, (_, at) =>
-    [ring[2 * at], ring[2 * at + 1]].map((degrees) => Number(degrees.toFixed(5))),
-  );
-  return String(points[0]) === String(points.at(-1)) ? points : [...points, points[0]];
+  return closedPoints(ring, (degrees) => Number(degrees.toFixed(5)));
 }
 
 /** The zones within the area; an error if there are none. */

@@ -1,7 +1,7 @@
 // Reads the files of `table`, each by the layout that its header shows.
 import { parse } from 'node:path';
 import { InputError } from '../base/errors.ts';
-import { counted, listed } from '../base/wording.ts';
+import { counted, grouped, listed } from '../base/wording.ts';
 import { type Calendar, readCalendar } from '../formats/calendar.ts';
 import { cellText } from '../formats/cells.ts';
 import { isShare, plainHeader, squashed, unitInHeader } from '../formats/column-names.ts';
@@ -216,7 +216,7 @@ export async function readInputs(settings: TableSettings): Promise<Inputs> {
     inputs[kind].push(...records);
     inputs.notes.push(note);
   }
-  const passed = [...reader.tallies].map(([what, count]) => `${what} (${count.toLocaleString('en-US')})`);
+  const passed = [...reader.tallies].map(([what, count]) => `${what} (${grouped(count)})`);
   if (passed.length > 0) inputs.notes.push(`Passed over ${passed.join(', ')}.`);
   dateFlights(inputs, settings);
   return inputs;

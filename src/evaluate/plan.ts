@@ -1,6 +1,8 @@
 // Fitting one method to one problem.
+
 import { InputError } from '../base/errors.ts';
 import type { Executor } from '../base/tasks.ts';
+import { grouped } from '../base/wording.ts';
 import { fitMethod } from '../methods/fit.ts';
 import type { Fitted, Settings } from '../methods/method.ts';
 import { findMethod } from '../methods/registry.ts';
@@ -35,7 +37,7 @@ const MOST_PREDICTORS = 3000;
 const MOST_VALUES = 25_000_000;
 
 export function refuseOversized({ count, predictors }: Table): void {
-  const [width, grouped] = [predictors.length, (value: number): string => value.toLocaleString('en-US')];
+  const width = predictors.length;
   if (width > MOST_PREDICTORS) {
     throw new InputError(
       `A model takes up to ${grouped(MOST_PREDICTORS)} predictors, and the table has ${grouped(width)}. Use longer periods, or drop some with --ignore.`,

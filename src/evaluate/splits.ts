@@ -3,7 +3,7 @@ import { distinctSorted, groupPositions, pick, where } from '../base/arrays.ts';
 import { InputError } from '../base/errors.ts';
 import { childSeed } from '../base/random.ts';
 import { listed } from '../base/wording.ts';
-import { regionKeys, trialKeys } from '../table/rows.ts';
+import { regionKeys, trialKeys, trialName } from '../table/rows.ts';
 import type { Table } from '../table/table.ts';
 import { type Domains, type Problem, pose, Role, sidesOf, textColumn } from './problem.ts';
 
@@ -119,10 +119,10 @@ function byHoldout({ table, seed, measured, rowKey, otherwise }: Layout, holdout
 const MOST_LEFT_OUT = 200;
 
 function byLeavingOut({ table, seed, measured, rowKey, otherwise }: Layout, column: string): Draw {
-  const trialName = (domain: string, row: number): string =>
-    domain.includes(String(table.year[row])) ? domain : `${domain} ${table.year[row]}`.trim();
   const values =
-    column.toLowerCase() === 'trial' ? table.domain.map(trialName) : textColumn(table, column, '--leave-out');
+    column.toLowerCase() === 'trial'
+      ? table.domain.map((_, row) => trialName(table, row))
+      : textColumn(table, column, '--leave-out');
   const names = [...new Set(measured.map((row) => values[row]))].sort();
   if (names.length < 2 || names.length > MOST_LEFT_OUT) {
     throw new InputError(

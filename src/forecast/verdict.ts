@@ -3,13 +3,14 @@ import { difference, distinctSorted, groupPositions, pick, range } from '../base
 import {
   correlation,
   deviation,
+  lessGroupMeans,
   mean,
   meanSquare,
   rankCorrelation,
   rootMeanSquare,
   studentBound,
 } from '../base/statistics.ts';
-import { counted } from '../base/wording.ts';
+import { counted, span } from '../base/wording.ts';
 import type { Basis } from '../evaluate/designs.ts';
 import { regionKeys, trialKeys } from '../table/rows.ts';
 import type { Table } from '../table/table.ts';
@@ -77,13 +78,12 @@ export const NO_TEST: Verdict = {
 };
 
 function describeTest(table: Table, { basis, forward, rows }: Hindcast, years: readonly number[]): string {
-  const span = years.length > 1 ? `${years[0]}–${years.at(-1)}` : String(years[0]);
   const records = counted(rows.length, 'record');
   if (basis === 'source only') return `cross-validation within the source (${records})`;
   if (basis === 'rehearsal')
-    return `a rehearsal on ${table.domain[0] ? 'source ' : ''}regions whose yields were hidden (${span})`;
+    return `a rehearsal on ${table.domain[0] ? 'source ' : ''}regions whose yields were hidden (${span(years)})`;
   return forward
-    ? `forecasts of ${span} from the years before each (${records})`
+    ? `forecasts of ${span(years)} from the years before each (${records})`
     : `cross-validation of the target's ${records}`;
 }
 
@@ -151,7 +151,7 @@ export function judge(table: Table, hindcast: Hindcast, method: string, outlook:
     yearSkill === undefined
       ? 'Skill across years could not be measured: a new season may shift every yield alike.'
       : `Skill across years: ${strength(yearSkill)} (correlation ${yearSkill.toFixed(2)} with each place's changes).`,
-    rmse ** 2 >= meanSquare(withinYears(table, rows, actual)) &&
+    rmse ** 2 >= meanSquare(lessGroupMeans(actual, groupPositions(pick(table.year, rows)).values())) &&
       placeSkill !== undefined &&
       'The error is as large as the differences between places in a year, so R² within a year is likely to be negative.',
     remoteness > 1.05 &&
@@ -180,11 +180,4 @@ export function judge(table: Table, hindcast: Hindcast, method: string, outlook:
     yearSkill,
     baselines: baselines.map((baseline) => ({ method: baseline.method, rmse: baseline.rmse })),
   };
-}
-
-function withinYears(table: Table, rows: readonly number[], actual: Float64Array): number[] {
-  return [...groupPositions(pick(table.year, rows)).values()].flatMap((members) => {
-    const centre = mean(pick(actual, members));
-    return members.map((at) => actual[at] - centre);
-  });
 }

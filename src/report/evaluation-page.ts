@@ -1,12 +1,12 @@
 import { distinctSorted, pick } from '../base/arrays.ts';
-import { counted, listed } from '../base/wording.ts';
+import { counted, listed, span } from '../base/wording.ts';
 import { DEFAULT_LEVEL } from '../forecast/forecast.ts';
 import type { Run, StudyRequest } from '../forecast/study.ts';
 import { groupBy, meanOfField, type StudyScores } from '../forecast/study-scores.ts';
 import { testedRows } from './analysis/tested.ts';
 import { methodColours } from './figures/colours.ts';
 import { type Lead, multiples, type Section } from './page/blocks.ts';
-import { decimal, percent, span } from './page/numbers.ts';
+import { decimal, percent } from './page/numbers.ts';
 import { pageText } from './page/page.ts';
 import { domainsOf, type Scene, type Setting, sceneOf, subjectOf } from './scene.ts';
 import { densityScatters, errorMaps } from './sections/accuracy.ts';

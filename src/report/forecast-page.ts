@@ -1,12 +1,12 @@
 import { distinctSorted } from '../base/arrays.ts';
-import { counted, listed } from '../base/wording.ts';
+import { counted, listed, span } from '../base/wording.ts';
 import { Role, rowsIn } from '../evaluate/problem.ts';
 import type { Forecast } from '../forecast/forecast.ts';
 import type { GroupTotal } from '../forecast/group-totals.ts';
 import type { Prediction } from '../forecast/model.ts';
 import { methodColours } from './figures/colours.ts';
 import { type Lead, stack } from './page/blocks.ts';
-import { decimal, percent, span } from './page/numbers.ts';
+import { decimal, percent } from './page/numbers.ts';
 import { pageText } from './page/page.ts';
 import { domainsOf, type Scene, type Setting, sceneOf, subjectOf } from './scene.ts';
 import { domainsSection } from './sections/domains.ts';

@@ -111,11 +111,6 @@ export function placeName({ table, geography }: Scene, row: number): string {
   return name ? `${name} (${region})` : region.includes(domain) ? region : `${region} · ${domain}`;
 }
 
-export function trialName({ table }: Scene, row: number): string {
-  const [domain, year] = [table.domain[row], String(table.year[row])];
-  return domain.includes(year) ? domain : `${domain} ${year}`.trim();
-}
-
 /** "GP, 2021", or "5 domains, 2021". */
 export function subjectOf(scene: Scene, rows: readonly number[], years: string): string {
   const domains = domainsOf(scene, rows);

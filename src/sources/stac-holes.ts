@@ -1,3 +1,4 @@
+import { distinctSorted } from '../base/arrays.ts';
 import type { Product } from '../raster/products/product.ts';
 import { SENTINEL_2 } from '../raster/products/sentinel-2.ts';
 import { isoDay, type Span } from '../table/days.ts';
@@ -18,7 +19,7 @@ const SHORTEST_GAP_DAYS = 15;
 const GAP_IN_INTERVALS = 3;
 
 function gapsIn(scenes: readonly Scene[], spans: readonly Span[]): Holes['gaps'] {
-  const dates = [...new Set(scenes.map(({ date }) => date))].sort((a, b) => a - b);
+  const dates = distinctSorted(scenes.map(({ date }) => date));
   const intervals = dates.slice(1).map((date, at) => date - dates[at]);
   const usual = intervals.length > 2 ? intervals.sort((a, b) => a - b)[intervals.length >> 1] : 0;
   const shortest = Math.max(SHORTEST_GAP_DAYS, GAP_IN_INTERVALS * usual);

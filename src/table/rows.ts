@@ -82,6 +82,11 @@ export function trialKeys({ domain, year }: Pick<Rows, 'domain' | 'year'>): stri
   return domain.map((name, row) => `${name}\n${year[row]}`);
 }
 
+/** A row's trial, for people: its domain and year, unless the domain says the year already. */
+export function trialName({ domain, year }: Pick<Rows, 'domain' | 'year'>, row: number): string {
+  return domain[row].includes(String(year[row])) ? domain[row] : `${domain[row]} ${year[row]}`.trim();
+}
+
 /** Each key's position among `known`, or −1. */
 export function lookUp(known: readonly string[], keys: readonly string[]): number[] {
   const positions = new Map(known.map((key, at) => [key, at]));

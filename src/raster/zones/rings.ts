@@ -10,6 +10,12 @@ export function ringArea(ring: Ring): number {
   return twice / 2;
 }
 
+/** As GeoJSON has it: a list of points that ends with its first, each coordinate rounded by `round`. */
+export function closedPoints(ring: Ring, round: (degrees: number) => number): number[][] {
+  const points = Array.from({ length: ring.length / 2 }, (_, at) => [round(ring[2 * at]), round(ring[2 * at + 1])]);
+  return String(points[0]) === String(points.at(-1)) ? points : [...points, points[0]];
+}
+
 export function mapRing(ring: Ring, map: PointMap): Ring {
   const mapped = new Float64Array(ring.length);
   for (let at = 0; at < ring.length; at += 2) {

@@ -1,14 +1,9 @@
-import { windRings } from '../../raster/zones/rings.ts';
+import { closedPoints, windRings } from '../../raster/zones/rings.ts';
 import type { Polygon } from '../../raster/zones/zone.ts';
 import type { ZoneGeography } from './zones.ts';
 
 function coordinatesOf(polygon: Polygon): number[][][] {
-  return windRings([polygon]).map((ring) => {
-    const points = Array.from({ length: ring.length / 2 }, (_, at) =>
-      [ring[2 * at], ring[2 * at + 1]].map((degrees) => Math.round(degrees * 1e8) / 1e8),
-    );
-    return String(points[0]) === String(points.at(-1)) ? points : [...points, points[0]];
-  });
+  return windRings([polygon]).map((ring) => closedPoints(ring, (degrees) => Math.round(degrees * 1e8) / 1e8));
 }
 
 /** RFC 7946. A row with no zone has no geometry. */

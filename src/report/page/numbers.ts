@@ -16,11 +16,6 @@ export function decimal(value: number | undefined, digits: number = 0): string {
 
 export const percent = (share: number): string => `${Number((100 * share).toFixed(1))}%`;
 
-/** "2019", "2019–2021". */
-export function span(years: readonly number[]): string {
-  return years.length > 1 ? `${years[0]}–${years.at(-1)}` : String(years[0]);
-}
-
 /** How a page writes yields: all to the same decimals, and their errors too. */
 export interface Measure {
   readonly unit: string;

@@ -2,7 +2,7 @@
 import * as Plot from '@observablehq/plot';
 import { distinctSorted, pick } from '../../base/arrays.ts';
 import { mean } from '../../base/statistics.ts';
-import { counted } from '../../base/wording.ts';
+import { counted, span } from '../../base/wording.ts';
 import { type Scores, score } from '../../evaluate/metrics.ts';
 import { groupBy } from '../../forecast/study-scores.ts';
 import { chart, classKey, type Line, lines, shortened, swatch, wholeAxis } from '../figures/chart.ts';
@@ -10,7 +10,7 @@ import { ACCENT, classesOf, countClasses, SOFT } from '../figures/colours.ts';
 import { placeFigure } from '../maps/map.ts';
 import { dataTable, figure, type Grid } from '../page/blocks.ts';
 import { type Html, html } from '../page/html.ts';
-import { decimal, percent, span } from '../page/numbers.ts';
+import { decimal, percent } from '../page/numbers.ts';
 import type { Scene } from '../scene.ts';
 
 /** One method's predictions of rows whose yields are known. A row may have been predicted several times. */

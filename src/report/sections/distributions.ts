@@ -1,14 +1,16 @@
 // How yields are spread in each domain, and which of the source's a method relied on.
+
 import * as Plot from '@observablehq/plot';
 import { distinctSorted, type Numbers, pick, range } from '../../base/arrays.ts';
 import { effectiveSize, mean, quantile, sum } from '../../base/statistics.ts';
 import { counted } from '../../base/wording.ts';
 import { groupBy } from '../../forecast/study-scores.ts';
+import { trialName } from '../../table/rows.ts';
 import { chart, type KeyEntry, key, type Line, lines, rowsLayout, wholeAxis } from '../figures/chart.ts';
 import { distinctColours, INK, PREDICTED, SOURCE, TARGET } from '../figures/colours.ts';
 import { figure, type Part } from '../page/blocks.ts';
 import { decimal } from '../page/numbers.ts';
-import { domainsOf, type Fit, type Scene, trialName } from '../scene.ts';
+import { domainsOf, type Fit, type Scene } from '../scene.ts';
 
 export type Predicted = readonly { readonly row: number; readonly predicted: number }[];
 
@@ -58,7 +60,7 @@ export function distributionFigure(scene: Scene, predictions: Predicted): Part {
         ),
       );
       const year = table.year[own[0].row];
-      const group = hasHistory ? String(year) : trialName(scene, own[0].row);
+      const group = hasHistory ? String(year) : trialName(table, own[0].row);
       const title = `${group}: ${name}\nMedian ${measure.amount(median)}, of ${decimal(own.length)}\nMiddle half ${measure.bare(first)} to ${measure.bare(third)}`;
       return { at, colour, year, group, low, first, median, third, high, title };
     }),
