@@ -90,3 +90,5 @@ export async function timed(runs, call) {
   }
   return seconds.sort((one, other) => one - other)[runs >> 1];
 }
+
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;

@@ -2,7 +2,7 @@
 // check that comes with the real data, keeps each run's output in bench/.work/accuracy, and skips runs that are there.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DATA, measure, workFolder } from '../harness.mjs';
+import { DATA, mean, measure, workFolder } from '../harness.mjs';
 
 const SETTINGS = ['none', 'few', 'full', 'plots'];
 const LABEL_FREE = ['forest', 'dnn', 'dann', 'adann', 'pdann'];
@@ -36,7 +36,6 @@ async function check(setting, method, options, only) {
   }));
 }
 
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const ratio = (tasks, field = 'ratio') =>
   tasks.length ? Math.exp(mean(tasks.map((task) => Math.log(task[field])))).toFixed(3) : '';
 const print = (header, rows) =>

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { extract, forecast, sample, table } from '../../dist/index.js';
-import { DATA, show, workFolder } from '../harness.mjs';
+import { DATA, mean, show, workFolder } from '../harness.mjs';
 
 const HARVESTED = 44;
 const seeds = Number(process.argv[2] ?? 20);
@@ -16,8 +16,6 @@ const yieldUnit = 'unknown';
 
 const records = Papa.parse(readFileSync(trial('EX_DATA.csv'), 'utf8'), { header: true, skipEmptyLines: true }).data;
 const yields = new Map(records.filter(({ YLD }) => Number(YLD) > 0).map(({ PLOT, YLD }) => [PLOT, Number(YLD)]));
-
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 function spearman(...columns) {
   const [x, y] = columns.map((values) => values.map((value) => mean(values.map((other) => Math.sign(value - other)))));

@@ -2,13 +2,12 @@
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { forecast, readTable, sample } from '../../dist/index.js';
-import { DATA } from '../harness.mjs';
+import { DATA, mean } from '../harness.mjs';
 
 const DRAWS = 20;
 const { table } = await readTable(join(DATA, 'tables/wheat-plots.csv'));
 const width = table.predictors.length;
 const measured = table.region.flatMap((_, row) => (Number.isNaN(table.yield[row]) ? [] : row));
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const showing = (rows) => ({ ...table, yield: table.yield.map((value, row) => (rows.has(row) ? value : Number.NaN)) });
 
 async function error(method, harvested, held) {
